@@ -1,0 +1,24 @@
+"""Private. The `pi-companion` command: one module per subcommand, each with a function `command`."""
+
+import importlib
+import sys
+
+import typer
+
+from pi_companion.errors import CompanionError
+
+__all__: list[str] = []
+
+COMMANDS = ("demo", "run", "teach", "read", "replay", "history", "export", "doctor", "bench", "pair")
+
+
+def main() -> None:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback(help="A camera referee for Carla Caramel and Drops & Co.")(lambda: None)
+    # Only the chosen command is imported: start-up is slow on a Pi.
+    for name in [name for name in COMMANDS if name in sys.argv[1:2]] or COMMANDS:
+        app.command(name)(importlib.import_module(f"pi_companion.cli.{name}").command)
+    try:
+        app(prog_name="pi-companion")
+    except CompanionError as error:
+        sys.exit(f"pi-companion: {error}")

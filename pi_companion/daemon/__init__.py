@@ -1,0 +1,3 @@
+"""Private. The one loop that joins the parts."""
+
+__all__: list[str] = []

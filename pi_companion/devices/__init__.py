@@ -1,0 +1,3 @@
+"""Private. Cameras, panel, display and sound."""
+
+__all__: list[str] = []

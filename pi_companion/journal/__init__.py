@@ -1,0 +1,3 @@
+"""Private. Games and profiles on disk; recordings in and out."""
+
+__all__: list[str] = []

@@ -1,0 +1,187 @@
+"""One view feeds the lights, the OLED, the terminal and the page, none of which knows a game.
+
+Things are named by symbols from `SYMBOLS`. Places count from 1. Text is already translated.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from pi_companion.referee.inputs import Correct
+from pi_companion.referee.status import Event, Status
+
+SYMBOLS = frozenset(
+    """
+    vanilla caramel strawberry pistachio sun kid kid-happy coin cone cone-melted gap stand tray
+    candy-red candy-yellow candy-orange candy-green candy cracker tin-red tin-yellow tin-orange tin-green
+    two three tin machine card
+    medal-popsicle medal-crispy-cookie medal-creamy-caramel medal-master-scooper trophy heart
+    button-roll button-coin button-undo die hand away unknown ok pause camera no-camera dark glare not-saving
+    """.split()  # noqa: SIM905
+)
+
+Light = Literal["off", "on", "slow", "fast"]
+DARK: tuple[Light, ...] = ("off",) * 6
+Mode = Literal["idle", "setup", "play", "objection", "restore", "blind", "paused", "recount", "ending", "menu", "teach"]
+Tune = Literal["roll", "move", "reminder", "objection", "cleared", "warning", "melt", "win", "lose", "click"]
+
+
+@dataclass(frozen=True)
+class Place:
+    """One column of the table."""
+
+    holder: str
+    """A cone, a tin, "gap" or "unknown"."""
+    items: tuple[str, ...] = ()
+    marker: str | None = None
+    """What stands above it: the sun."""
+    target: bool = False
+    """The owed move can be made here."""
+
+
+@dataclass(frozen=True)
+class Arrow:
+    """Move this, there. An end is a place, or a symbol such as "tray", "kid" or "away"."""
+
+    thing: str
+    source: int | str
+    targets: tuple[int | str, ...]
+
+
+@dataclass(frozen=True)
+class Row:
+    """A served cone or a player's tin, at the end."""
+
+    holder: str
+    items: tuple[str, ...]
+    score: int | None
+    winner: bool = False
+
+
+@dataclass(frozen=True)
+class Count:
+    """One step of counting aloud. `row` and `items` are indexes, from 0; no items means a bonus for the whole row."""
+
+    row: int
+    items: tuple[int, ...]
+    points: int
+    total: int
+    """So far: of all rows when the ending has one score, else of this row."""
+    removed: bool = False
+    """The items are put aside, as a cracker and the candy it takes."""
+
+
+@dataclass(frozen=True)
+class Ending:
+    rows: tuple[Row, ...]
+    counts: tuple[Count, ...]
+    award: str
+    """A medal, "trophy" or "kid-happy"."""
+    score: int | None
+    """The shared score, in a game played together."""
+    won: bool
+    certain: bool
+    by_the_rules: bool = True
+
+
+@dataclass(frozen=True)
+class Kit:
+    """What an adult may choose from to correct a place."""
+
+    holders: tuple[str, ...]
+    items: tuple[str, ...]
+    most: int
+    marker: str | None = None
+
+
+@dataclass(frozen=True)
+class Thumbnail:
+    width: int
+    height: int
+    gray: bytes
+
+
+@dataclass(frozen=True)
+class Menu:
+    """The buttons move through it: COIN goes on, ROLL chooses, UNDO goes back."""
+
+    entries: tuple[str, ...]
+    selected: int = 0
+    symbols: tuple[str | None, ...] = ()
+    """One per entry, or none at all."""
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A fault that does not stop play."""
+
+    symbol: str
+    text: str
+
+
+@dataclass(frozen=True)
+class View:
+    mode: Mode
+    text: str
+    game: str | None = None
+    face: str | None = None
+    """What the die, coin or rod shows."""
+    tumbling: bool = False
+    prompt: tuple[str, ...] = ()
+    """What to do next, in one to three pictures."""
+    turn: str | None = None
+    """The tin of the player whose turn it is."""
+    places: tuple[Place, ...] = ()
+    arrows: tuple[Arrow, ...] = ()
+    progress: tuple[str, ...] = ()
+    """The kids in line."""
+    face_lights: tuple[Light, ...] = DARK
+    warning_lights: tuple[Light, ...] = DARK
+    """Light n belongs to place n where `turn` is None and `kit` has a marker."""
+    ending: Ending | None = None
+    kit: Kit | None = None
+    menu: Menu | None = None
+    thumbnail: Thumbnail | None = None
+    """The camera's picture, for aiming. It never goes to an unpaired page."""
+    notices: tuple[Notice, ...] = ()
+
+
+@dataclass(frozen=True)
+class Cue:
+    """Said and played once. It cuts off the cue before it, so that nothing outdated is ever finished."""
+
+    speech: str = ""
+    tune: Tune | None = None
+
+
+class Presenter(Protocol):
+    def view(self, status: Status) -> View: ...
+
+    def cue(self, events: Sequence[Event], status: Status) -> Cue | None:
+        """None leaves the voice alone; an empty cue hushes it."""
+
+    def describe(self, event: Event) -> str:
+        """One event as a sentence, for `replay`."""
+
+    def summary(self, result: dict[str, object]) -> str:
+        """A stored result in a few words, for `history`."""
+
+    def lesson(self, picture: str) -> View:
+        """How to lay out "bare", "start" or "sample"."""
+
+    def correction(self, place: int, holder: str | None, items: Sequence[str]) -> Correct:
+        """A place as the page edited it; no holder moves the marker there. Raises ValueError."""
+
+
+class Output(Protocol):
+    """Anything that shows the game. Called on the daemon's thread, so it must neither block nor raise."""
+
+    def show(self, view: View) -> None:
+        """Called when the view changes."""
+
+    def play(self, cue: Cue) -> None: ...
+
+    def tick(self, now: float) -> None:
+        """Called on every turn of the loop, after `show` and `play`, with monotonic seconds."""
+
+    def close(self) -> None: ...

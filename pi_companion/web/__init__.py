@@ -1,0 +1,3 @@
+"""Private. The scoreboard and set-up pages."""
+
+__all__: list[str] = []
