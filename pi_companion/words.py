@@ -39,6 +39,11 @@ def ngettext(singular: str, plural: str, count: int) -> str:
     return _catalog(_language).ngettext(singular, plural, count)
 
 
+def pgettext(context: str, message: str) -> str:
+    """For a word whose form depends on where it stands in a sentence."""
+    return _catalog(_language).pgettext(context, message)
+
+
 def N_(message: str) -> str:
     """Mark a constant for translation; `_` translates it when it is shown."""
     return message

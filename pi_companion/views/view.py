@@ -144,6 +144,8 @@ class View:
     thumbnail: Thumbnail | None = None
     """The camera's picture, for aiming. It never goes to an unpaired page."""
     notices: tuple[Notice, ...] = ()
+    faces: tuple[str, ...] = ()
+    """The faces of the die, coin or rod that was thrown last, to tumble through. Empty means the die."""
 
 
 @dataclass(frozen=True)
@@ -165,6 +167,9 @@ class Presenter(Protocol):
 
     def summary(self, result: dict[str, object]) -> str:
         """A stored result in a few words, for `history`."""
+
+    def award(self, result: dict[str, object]) -> str:
+        """A stored result's symbol, for `history`."""
 
     def lesson(self, picture: str) -> View:
         """How to lay out "bare", "start" or "sample"."""
