@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol, TypeVar
 
 from pi_companion.readings import BlindReason, Json
-from pi_companion.referee.inputs import Input, Options
+from pi_companion.referee.inputs import Correct, Input, Options
 
 S = TypeVar("S")
 
@@ -69,3 +69,6 @@ class Referee(Protocol[S]):
         """When a `Tick` is due."""
 
     def status(self, state: S) -> Status: ...
+
+    def check(self, correction: Correct) -> None:
+        """Raises ValueError with the cause if it fits no table of this game. `step` ignores such a one."""
