@@ -1,0 +1,88 @@
+"""The light on the box, measured on the box's own print."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from pi_companion.vision.reader import Image
+
+Floats = NDArray[np.float32]
+
+PEDESTAL = 8.0
+"""Levels added before taking a logarithm, so that grain in the blacks does not count as color."""
+CLIPPED = 250
+"""From this level on, a channel says only "at least this bright"."""
+DARK = 28
+"""The level that the brightest tenth of the print must reach."""
+GLARE = 0.3
+"""The share of the print that may be burnt out."""
+
+_LOGS = np.log(np.arange(256, dtype=np.float32) + PEDESTAL)
+_OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3], [0, -1, 1], [-1, 0.5, 0.5]], np.float32)
+_ENOUGH_PIXELS = 20
+_SAME_TINT = 0.06  # in log units
+
+
+def logs(image: Image) -> Floats:
+    """Another lamp adds a constant to these."""
+    return np.asarray(cv2.LUT(image, _LOGS), np.float32)
+
+
+def opponents(values: NDArray[Any]) -> Floats:
+    """Logs of B, G, R as brightness, red-green and yellow-blue. Shade moves only the first."""
+    if values.ndim == 3:
+        return np.asarray(cv2.transform(values, _OPPONENTS), np.float32)
+    return np.asarray(values @ _OPPONENTS.T, np.float32)
+
+
+@dataclass(frozen=True)
+class Light:
+    gain: Floats
+    """For B, G and R: the level now, divided by the level at teaching."""
+
+    @classmethod
+    def between(cls, taught: Image, seen: Image, mask: NDArray[Any] | None = None) -> Self:
+        """From two aligned pictures of the same print. Hands and shadows are outvoted."""
+        then, now = _pixels(taught, mask), _pixels(seen, mask)
+        usable = (np.maximum(then, now).max(axis=1) < CLIPPED) & (then.max(axis=1) > DARK)
+        if usable.sum() >= _ENOUGH_PIXELS:
+            then, now = then[usable], now[usable]
+        ratios = np.log((now + np.float32(1)) / (then + np.float32(1)))
+        brightness = ratios.mean(axis=1)
+        tints = ratios - brightness[:, None]
+        tint = np.median(tints, axis=0)
+        # A pale pixel tells the lamp's color best: none of its channels is lost in grain or gloss.
+        trust = then.min(axis=1).astype(np.float32) ** 2 + 1
+        for _ in range(2):
+            weights = trust / (1 + ((tints - tint) ** 2).sum(axis=1) / _SAME_TINT**2) ** 2
+            tint = weights @ tints / weights.sum()
+        return cls(np.exp(tint + np.median(brightness)).astype(np.float32))
+
+    def undo(self, image: Image) -> Image:
+        """The picture as it would be under the teaching lamp."""
+        return np.asarray(cv2.transform(image, np.diag(1 / self.gain)), np.uint8)
+
+
+def trouble(
+    seen: Image, mask: NDArray[Any] | None = None, taught: Image | None = None
+) -> Literal["dark", "glare"] | None:
+    """Why nothing can be read in this light. White print that was burnt out in `taught` too is no glare."""
+    now = _pixels(seen, mask)
+    if np.percentile(now.max(axis=1), 90) < DARK:
+        return "dark"
+    burnt = now.min(axis=1) >= CLIPPED
+    if taught is not None:
+        burnt &= _pixels(taught, mask).min(axis=1) < 0.7 * CLIPPED
+    return "glare" if burnt.mean() > GLARE else None
+
+
+def _pixels(image: Image, mask: NDArray[Any] | None) -> Image:
+    """A few thousand are as good as all."""
+    step = max(1, round((image.shape[0] * image.shape[1] / 3000) ** 0.5))
+    few = image[::step, ::step]
+    if mask is None or not mask[::step, ::step].any():
+        return few.reshape(-1, 3)
+    return few[mask[::step, ::step] > 0]
