@@ -1,0 +1,167 @@
+"""Whether the picture has changed, and whether it has come to rest. This runs on every frame, so it is cheap."""
+
+import math
+from typing import cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from pi_companion.vision.reader import Image, Region
+
+WHOLE: Region = (0.0, 0.0, 1.0, 1.0)
+GLANCE_STEP = 4
+"""Frame pixels to one pixel of a glance."""
+HOLD_S = 0.29
+"""A picture has settled after this long without a change: three more frames at ten a second."""
+
+_LEAST_GLANCE_WIDTH = 200
+_LEAST_CHANGE = 4.0  # levels
+_GRAIN_MARGIN = 8.0  # times the mean difference, which is about six deviations of the grain
+_MOST_GRAIN = 2.5  # levels; a larger mean difference is movement
+_TREMOR = 0.08  # share of an edge's contrast by which a trembling mast may change it
+_BURNT_LEVEL, _BURNT_SLACK = 248, 10  # burnt-out pixels do not follow a flicker
+_MOST_GAIN = 1.35  # beyond this it is another lamp, under which the table may read differently
+_LIGHT_CELL = 8  # glance pixels; light is taken to be even over three of these
+
+_CELL = 4  # glance pixels
+_SMALL_SHARE = 0.08  # of the watched cells: no hand is this small
+_FLIP_GAP_S = 1.3  # a cell that changes this often...
+_RESTLESS_S = 2.0  # ...for this long...
+_RESTLESS_FLIPS = 5  # ...and this many times is blinking, not being played with
+
+
+def glance_at(frame: Image) -> Image:
+    height, width = frame.shape[:2]
+    step = max(1, min(GLANCE_STEP, max(width, height) // _LEAST_GLANCE_WIDTH))
+    # Bilinear reads only a quarter of the pixels; averaging them all would cost as much as decoding the frame.
+    return cast(Image, cv2.resize(frame, (math.ceil(width / step), math.ceil(height / step))))
+
+
+class _Reference:
+    """A picture that later ones are compared with."""
+
+    def __init__(self, soft: Image) -> None:
+        self.soft = soft
+        self.means = np.array(cv2.mean(soft)[:3]) + 1
+        edges = cv2.morphologyEx(soft, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        burnt = cv2.threshold(soft, _BURNT_LEVEL, _BURNT_SLACK, cv2.THRESH_BINARY)[1]
+        self.slack = cv2.addWeighted(edges, _TREMOR, burnt, 1, 0)
+
+    def changes(self, soft: Image) -> NDArray[np.bool_] | None:
+        """The cells that differ by more than grain and light explain; None if there are none."""
+        gains = (np.array(cv2.mean(soft)[:3]) + 1) / self.means
+        if max(gains.max(), 1 / gains.min()) > _MOST_GAIN:
+            return np.ones(_cells(soft), bool)
+        if self._excess(soft, cast(Image, cv2.transform(self.soft, np.diag(gains)))) is None:
+            return None
+        # An LED's glow, a soft shadow or a lamp's bands change the light smoothly. A piece has edges.
+        height, width = soft.shape[:2]
+        local = np.clip(_light(soft) / _light(self.soft), 1 / _MOST_GAIN, _MOST_GAIN)
+        lit = cv2.multiply(self.soft, cv2.resize(local, (width, height)), dtype=cv2.CV_8U)
+        excess = self._excess(soft, cast(Image, lit))
+        if excess is None:
+            return None
+        blue, green, red = cv2.split(excess)
+        spread = cv2.dilate(cv2.max(cv2.max(blue, green), red), np.ones((_CELL, _CELL), np.uint8), anchor=(0, 0))
+        return np.asarray(spread[::_CELL, ::_CELL] > 0)
+
+    def _excess(self, soft: Image, expected: Image) -> Image | None:
+        difference = cv2.absdiff(soft, expected).reshape(len(soft), -1)
+        grain = min(_MOST_GRAIN, cv2.mean(cv2.threshold(difference[::3], 6, 0, cv2.THRESH_TRUNC)[1])[0])
+        beyond = cv2.subtract(difference, self.slack.reshape(difference.shape))
+        excess = cv2.threshold(beyond, max(_LEAST_CHANGE, _GRAIN_MARGIN * grain), 1, cv2.THRESH_BINARY)[1]
+        return cast(Image, excess.reshape(soft.shape)) if cv2.countNonZero(excess) else None
+
+
+def _cells(soft: Image) -> tuple[int, int]:
+    return math.ceil(soft.shape[0] / _CELL), math.ceil(soft.shape[1] / _CELL)
+
+
+def _light(soft: Image) -> NDArray[np.float32]:
+    height, width = soft.shape[:2]
+    size = math.ceil(width / _LIGHT_CELL), math.ceil(height / _LIGHT_CELL)
+    coarse = cv2.resize(cv2.blur(soft, (_LIGHT_CELL - 1, _LIGHT_CELL - 1)), size).astype(np.float32)
+    return np.asarray(cv2.blur(coarse, (3, 3)) + 4, np.float32)
+
+
+class _Blinking:
+    """Small spots that never come to rest, such as an LED in view."""
+
+    def __init__(self, cells: tuple[int, int]) -> None:
+        self._first = np.zeros(cells)
+        self._last = np.full(cells, -math.inf)
+        self._flips = np.zeros(cells, int)
+        self._until = -math.inf
+
+    def active(self, t: float) -> bool:
+        return t <= self._until
+
+    def explains(self, t: float, changes: NDArray[np.bool_]) -> bool:
+        if changes.mean() > _SMALL_SHARE:
+            return False
+        near = cv2.dilate(changes.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
+        fresh = near & (t - self._last > _FLIP_GAP_S)
+        self._first[fresh], self._flips[fresh] = t, 0
+        self._last[near] = t
+        self._flips[near] += 1
+        restless = (self._flips[changes] >= _RESTLESS_FLIPS) & (t - self._first[changes] >= _RESTLESS_S)
+        if restless.any():
+            self._until = t + _FLIP_GAP_S
+        return bool(restless.all())
+
+
+class Settling:
+    """Follows one region of the picture.
+
+    Each glance is compared with the first one of the current rest, not with the one before,
+    so that even the slowest movement adds up to a change.
+    """
+
+    def __init__(self) -> None:
+        self._region = WHOLE
+        self._shape: tuple[int, ...] = ()
+        self._reference: _Reference | None = None
+        self._blinking = _Blinking((0, 0))
+        self._changed_at = math.inf
+
+    def feed(self, t: float, glance: Image) -> bool:
+        """Whether this glance shows a change. The first one does."""
+        if self._reference is None or glance.shape != self._shape or t < self._changed_at:
+            self.watch(WHOLE, glance)
+            self._changed_at = t
+            return True
+        soft = self._soften(glance)
+        changes = self._reference.changes(soft)
+        if changes is None:
+            return False
+        if self._blinking.explains(t, changes):
+            spots = changes.repeat(_CELL, 0).repeat(_CELL, 1)[: soft.shape[0], : soft.shape[1], None]
+            spots = cv2.dilate(spots.astype(np.uint8), np.ones((2 * _CELL + 1,) * 2, np.uint8))[..., None] > 0
+            self._reference = _Reference(np.where(spots, soft, self._reference.soft))
+            return False
+        self._reference, self._changed_at = _Reference(soft), t
+        return True
+
+    def settled(self, t: float) -> bool:
+        return t - self._changed_at >= HOLD_S
+
+    def blinking(self, t: float) -> bool:
+        """Whether some spot is being overlooked because it never rests."""
+        return self._blinking.active(t)
+
+    def watch(self, region: Region, glance: Image) -> None:
+        """From now on, look for changes in this region of this picture."""
+        # A reader's region wavers from reading to reading; keeping ours keeps what is known to blink.
+        same = glance.shape == self._shape and np.allclose(region, self._region, rtol=0, atol=0.004)
+        if not same:
+            self._region, self._shape = region, glance.shape
+        self._reference = _Reference(self._soften(glance))
+        if not same:
+            self._blinking = _Blinking(_cells(self._reference.soft))
+
+    def _soften(self, glance: Image) -> Image:
+        height, width = glance.shape[:2]
+        left, top, right, bottom = (min(1.0, max(0.0, edge)) for edge in self._region)
+        part = glance[int(top * height) : math.ceil(bottom * height), int(left * width) : math.ceil(right * width)]
+        return cast(Image, cv2.blur(part if min(part.shape[:2]) >= _CELL else glance, (3, 3)))

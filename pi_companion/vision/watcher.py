@@ -1,0 +1,160 @@
+"""Frames in, sights out: when to read the table, and which taught game is on it."""
+
+import dataclasses
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from pi_companion.readings import Blind, Busy, Guess, Seen, Sight
+from pi_companion.vision.pictures import StoredFrame
+from pi_companion.vision.reader import Image, Reader
+from pi_companion.vision.settling import HOLD_S, WHOLE, Settling, glance_at
+
+PATIENCE_S = 8.0
+"""A picture that has not settled for this long is read as it is, so that no roll waits for ever."""
+RECHECK_S = 30.0
+"""An unchanged table is read again this often, in case a change was too faint to notice."""
+RETRY_S = 2.0
+"""The first pause before looking again for what was not found. It doubles, up to `RECHECK_S`."""
+GAP_S = 0.6
+"""In a recording, a frame that stands for this long has settled."""
+
+_MISSING = (Blind("out-of-view"), Blind("teach-again"), Blind("covered"))
+
+
+class Look(NamedTuple):
+    t: float
+    game: str | None
+    sight: Sight
+    loose: tuple[str, ...] | None = None
+
+
+class _Backoff:
+    def __init__(self) -> None:
+        self._pause = RETRY_S
+        self.next_at = -math.inf
+
+    def failed(self, t: float) -> None:
+        self.next_at = t + self._pause
+        self._pause = min(2 * self._pause, RECHECK_S)
+
+
+class Watcher:
+    def __init__(self, readers: Mapping[str, Reader], expected: str | None = None) -> None:
+        self._readers = dict(readers)
+        self._game = expected if expected in self._readers else next(iter(self._readers), None)
+        self._expected = expected
+        self._counting = False
+        self._snapping: Settling | None = None
+        self._snapped: Image | None = None
+        self._snap_by = math.inf
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget the picture: the camera was lost, or opened again."""
+        self._settling = Settling()
+        self._latest: tuple[float, Image | StoredFrame, Image] | None = None
+        self._sight: Sight | None = None
+        self._told: object = None
+        self._due = math.inf
+        self._retry, self._search = _Backoff(), _Backoff()
+
+    def refresh(self) -> None:
+        """Have the next settled frame reported, changed or not."""
+        self._told = None
+
+    def expect(self, game: str | None) -> None:
+        self._expected = game
+        if game in self._readers:
+            self._game = game
+        self._search = _Backoff()
+        self.refresh()
+
+    def use(self, game: str, reader: Reader) -> None:
+        """Take on a reader that has just been taught."""
+        self._readers[game] = reader
+        self._game = game
+        self.refresh()
+
+    def count_loose(self, on: bool) -> None:
+        self._counting = on
+        self.refresh()
+
+    def snap(self) -> None:
+        """Have `snapped` give the next frame that is at rest as a whole."""
+        self._snapping, self._snapped, self._snap_by = Settling(), None, math.inf
+
+    def snapped(self) -> Image | None:
+        frame, self._snapped = self._snapped, None
+        return frame
+
+    def feed(self, t: float, frame: Image | StoredFrame) -> Look | None:
+        glance = frame.glance() if isinstance(frame, StoredFrame) else glance_at(frame)
+        self._latest = t, frame, glance
+        if self._snapping:
+            self._snapping.feed(t, glance)
+            self._snap_by = min(self._snap_by, t + PATIENCE_S)
+            if self._snapping.settled(t) or t >= self._snap_by:
+                self._snapping, self._snapped = None, _full(frame)
+        if self._settling.feed(t, glance) and self._sight != Busy():
+            self._sight, self._told, self._due = Busy(), None, t + PATIENCE_S
+            return Look(t, self._game, Busy())
+        if self._settling.blinking(t) and self._sight != Busy():
+            self._due = min(self._due, t + RETRY_S)
+        if t >= self._due or (self._told is None and self._settling.settled(t)):
+            return self._look(t, frame, glance)
+        return None
+
+    def idle(self, t: float) -> Look | None:
+        """For recordings, which need not repeat a frame: no frame has come until `t`, so the last one still stands."""
+        if self._latest is None or self._told is not None:
+            return None
+        shown, frame, glance = self._latest
+        return self._look(shown + HOLD_S, frame, glance) if t - shown >= GAP_S else None
+
+    def _look(self, t: float, frame: Image | StoredFrame, glance: Image) -> Look | None:
+        region, loose = WHOLE, None
+        sight: Seen | Blind = Blind("untaught")
+        if self._game is not None:
+            image = _full(frame)
+            self._game, sight = self._read(t, image, self._game)
+            reader = self._readers[self._game]
+            if self._counting:
+                loose = reader.count_loose(image)
+            elif isinstance(sight, Seen) or sight.reason == "covered":
+                region = reader.region() or WHOLE
+        self._settling.watch(region, glance)
+        if isinstance(sight, Seen):
+            self._retry, self._search, self._due = _Backoff(), _Backoff(), t + RECHECK_S
+        else:
+            self._retry.failed(t)
+            self._due = self._retry.next_at
+        self._sight, before, self._told = sight, self._told, (self._game, _gist(sight), loose)
+        return None if self._told == before else Look(t, self._game, sight, loose)
+
+    def _read(self, t: float, image: Image, game: str) -> tuple[str, Seen | Blind]:
+        reading = self._readers[game].read(image)
+        if not isinstance(reading, Blind):
+            return game, Seen(reading)
+        if reading in _MISSING and t >= self._search.next_at:
+            self._search.failed(t)
+            for name in sorted(self._readers.keys() - {game}, key=lambda name: (name != self._expected, name)):
+                other = self._readers[name]
+                if other.find(image) and not isinstance(found := other.read(image), Blind):
+                    return name, Seen(found)
+        return game, reading
+
+
+def _full(frame: Image | StoredFrame) -> Image:
+    return frame.full() if isinstance(frame, StoredFrame) else frame
+
+
+def _gist(value: object) -> object:
+    """What a sight says, without the probabilities, which waver with the grain."""
+    if isinstance(value, Guess):
+        return value.sure
+    if isinstance(value, tuple):
+        return tuple(map(_gist, value))
+    if dataclasses.is_dataclass(value):
+        return tuple(_gist(getattr(value, field.name)) for field in dataclasses.fields(value))
+    return value
