@@ -15,6 +15,10 @@ class Match:
     def status(self) -> Status:
         return self._referee.status(self._state)
 
+    def is_due(self, t: float) -> bool:
+        due = self._referee.deadline(self._state)
+        return due is not None and due <= t
+
     def advance(self, t: float) -> list[Event]:
         """Fire every deadline up to `t`, which may be infinity."""
         events: list[Event] = []
