@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -18,4 +19,8 @@ Rotate = Annotated[
         metavar="DEGREES",
         help="Turn each picture clockwise by 90, 180 or 270, for a camera mounted sideways or upside down.",
     ),
+]
+
+ConfigFile = Annotated[
+    Path | None, typer.Option("--config", metavar="FILE", help="The settings file, if not in its usual place.")
 ]
