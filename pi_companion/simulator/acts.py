@@ -1,0 +1,76 @@
+"""What simulated players do, as plain data."""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from pi_companion.readings import Json
+
+Color = tuple[float, float, float]
+"""Blue, green and red, 0 to 255."""
+Place = int | Literal["sun", "machine", "card", "all"]
+"""A cone or square counted from 0, a named part of the box, or so near the camera that it hides everything."""
+
+
+@dataclass(frozen=True)
+class Hand:
+    place: Place
+    seed: int = 0
+    reach: float = 1.0
+    """0 is outside the picture, 1 is over the place."""
+    skin: Color | None = None
+    sleeve: Color | None = None
+
+
+@dataclass(frozen=True)
+class Act:
+    """How the table looks for a while."""
+
+    table: Json
+    hand: Hand | None
+    seconds: float
+    loose: tuple[str, ...] | None = None
+    """The pieces on the counting card; None when there is no card."""
+    mistake: bool = False
+    """The table breaks a rule, and stays so long enough for an objection."""
+
+
+class Players(Protocol):
+    """Each game's `Children`."""
+
+    mistakes_made: int
+
+    @property
+    def table(self) -> Json: ...
+
+    @property
+    def options(self) -> Json: ...
+
+    @property
+    def result(self) -> Json | None: ...
+
+    def button(self) -> Literal["roll", "coin"] | None: ...
+
+    def play(self, face: str) -> list[Act]: ...
+
+
+STEP_SECONDS = 0.1
+REST_SECONDS = 1.2
+MISTAKE_SECONDS = 5.0
+
+
+def handle(
+    before: Json, after: Json, place: Place, child: int, *, linger: float = 0.3, rest: float = REST_SECONDS
+) -> list[Act]:
+    """A hand comes in, changes the table under it, and leaves."""
+    return [
+        Act(before, Hand(place, child, 0.6), STEP_SECONDS),
+        Act(before, Hand(place, child, 0.9), STEP_SECONDS),
+        Act(after, Hand(place, child), linger),
+        Act(after, Hand(place, child, 0.7), STEP_SECONDS),
+        Act(after, None, rest),
+    ]
+
+
+def blunder(before: Json, wrong: Json, place: Place, child: int) -> list[Act]:
+    """A move against the rules, left lying until somebody says so."""
+    return [*handle(before, wrong, place, child)[:-1], Act(wrong, None, MISTAKE_SECONDS, mistake=True)]

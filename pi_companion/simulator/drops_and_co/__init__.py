@@ -1,0 +1,17 @@
+"""A simulated box of Drops & Co., and children to play it."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pi_companion.simulator.drops_and_co.children import Children
+    from pi_companion.simulator.drops_and_co.scene import Scene
+
+__all__ = ["Children", "Scene"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that a process which only needs the children never holds OpenCV.
+    if name not in __all__:
+        raise AttributeError(name)
+    return getattr(importlib.import_module(f"{__name__}.{name.lower()}"), name)
