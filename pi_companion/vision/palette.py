@@ -12,12 +12,16 @@ __all__ = ["Palette"]
 
 _Floats = NDArray[np.float32]
 
-_BLACK = 12.0  # levels added before taking ratios, so that the grain of dark pixels has no hue
-_HUE_SPREAD = 0.13  # radians
-_SATURATION_SPREAD = 0.3  # as a share of the saturation
-_CAST_SPREAD = 0.035  # how far the light may tint a gray
-_SHADE_SPREAD = 0.45  # log of the brightness
-_STRANGER_COST = 12.0  # at this cost, a color is as likely to be none of the taught ones
+_BLACK = 8.0  # levels added before taking ratios, so that the grain of dark pixels has no hue
+_SHOULDER, _HEADROOM = 240.0, 25.0  # above this level a camera squeezes in that many more
+_GRAIN = 3.0  # levels
+_HUE_SPREAD = 0.02  # radians
+_SATURATION_SPREAD = 0.3  # as a share of the saturation, which gloss washes out
+_CAST_SPREAD = 0.028  # how far the light may tint any color, as a share of its brightness
+_SHADE_SPREAD = 0.25  # log of the brightness
+_CORE, _TAIL = 3.0, 5.0  # Student's t: most patches are close to their example, but a few are far off
+_STRANGER_COST = 14.5  # at this cost, a color is as likely to be none of the taught ones
+_MATTE = (0.1, 0.6)  # of a patch's pixels, ranked by the white in them: below is rim, above is glint and print
 _MOST_PIXELS = 1024
 
 
@@ -29,7 +33,6 @@ class Palette:
         self._names = names
         self._paints = paints
         self._owners = owners
-        self._starts = np.searchsorted(owners, np.arange(len(names)))
 
     @classmethod
     def learn(cls, examples: Mapping[str, Iterable[ArrayLike]]) -> Self:
@@ -56,7 +59,7 @@ class Palette:
 
     def _chances(self, colors: ArrayLike) -> _Floats:
         """(..., 3) colors -> (..., names) probabilities. What they leave of 1 is "no taught color"."""
-        odds = np.exp(_STRANGER_COST - np.minimum(self._costs(colors), 60))
+        odds = np.exp(_STRANGER_COST - self._costs(colors))
         return np.asarray(odds / (odds.sum(axis=-1, keepdims=True) + 1), np.float32)
 
     def _costs(self, colors: ArrayLike) -> _Floats:
@@ -66,12 +69,14 @@ class Palette:
         taught_x, taught_y, taught_level = (part[:, None] for part in _tone(self._paints))
         saturation, taught_saturation = np.hypot(x, y), np.hypot(taught_x, taught_y)
         both = saturation * taught_saturation
-        turn = 2 * (both - x * taught_x - y * taught_y)
-        costs = turn / (_HUE_SPREAD**2 * both + _CAST_SPREAD**2)
-        costs += (saturation - taught_saturation) ** 2 / (_SATURATION_SPREAD**2 * both + _CAST_SPREAD**2)
-        costs += ((level - taught_level) / _SHADE_SPREAD) ** 2
-        best = np.minimum.reduceat(costs, self._starts) if len(costs) > len(self._names) else costs
-        return np.asarray(best.T.reshape(*given.shape[:-1], len(self._names)) / 2, np.float32)
+        blur = _CAST_SPREAD**2 + _GRAIN**2 / (level * taught_level)
+        far = 2 * np.maximum(both - x * taught_x - y * taught_y, 0) / (_HUE_SPREAD**2 * both + blur)
+        far += (saturation - taught_saturation) ** 2 / (_SATURATION_SPREAD**2 * both + blur)
+        far += ((np.log(level) - np.log(taught_level)) / _SHADE_SPREAD) ** 2
+        if len(far) > len(self._names):
+            far = np.stack([far[self._owners == index].min(axis=0) for index in range(len(self._names))])
+        costs = _TAIL * np.log(1 + far / _CORE)
+        return np.asarray(costs.T.reshape(*given.shape[:-1], len(self._names)), np.float32)
 
     def _arrays(self) -> dict[str, NDArray[Any]]:
         return {"names": np.array(self._names), "paints": self._paints, "owners": self._owners}
@@ -82,16 +87,20 @@ class Palette:
 
 
 def _tone(colors: _Floats) -> tuple[_Floats, _Floats, _Floats]:
-    """A place on the color wheel that shade does not move, and the log of the brightness."""
-    blue, green, red = np.ascontiguousarray(colors.T)
+    """A place on the color wheel that shade does not move, and the brightness."""
+    channels = np.ascontiguousarray(colors.T)
+    blue, green, red = channels + _HEADROOM * np.clip((channels - _SHOULDER) / (255 - _SHOULDER), 0, 1) ** 2
     level = np.maximum(np.maximum(blue, green), red) + np.float32(_BLACK)
-    return (red - (green + blue) / 2) / level, (green - blue) * np.float32(0.866) / level, np.log(level)
+    return (red - (green + blue) / 2) / level, (green - blue) * np.float32(0.866) / level, level
 
 
 def _paint(patch: ArrayLike) -> _Floats:
     """A patch's color, without its glints and its dark rim."""
     given = np.asarray(patch)
-    if given.ndim < 2 or given.shape[-1] != 3 or not given.size:
+    if given.shape[-1:] != (3,) or not given.size:
         raise ValueError(f"a patch must be B, G, R pixels of shape (height, width, 3), not {given.shape}")
     pixels = given.reshape(-1, 3)
-    return np.asarray(np.median(pixels[:: len(pixels) // _MOST_PIXELS + 1], axis=0), np.float32)
+    pixels = pixels[:: len(pixels) // _MOST_PIXELS + 1]
+    first, last = (int(share * len(pixels)) for share in _MATTE)
+    matte = pixels[np.argsort(pixels.min(axis=1), kind="stable")[first : last + 1]]
+    return np.asarray(np.median(matte, axis=0), np.float32)

@@ -108,7 +108,7 @@ class StoredFrame:
             if data[at + 1] in (0xC0, 0xC1, 0xC2):  # the frame's header
                 height, width = int.from_bytes(data[at + 5 : at + 7]), int.from_bytes(data[at + 7 : at + 9])
                 usual = (
-                    data[at + 9] == 3 and 200 * GLANCE_STEP <= max(width, height) and width * height <= WORKING_PIXELS
+                    data[at + 9] == 3 and max(width, height) >= 200 * GLANCE_STEP and width * height <= WORKING_PIXELS
                 )
                 return np.frombuffer(data, np.uint8) if usual else None
             at += 2 + int.from_bytes(data[at + 2 : at + 4])

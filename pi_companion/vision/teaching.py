@@ -59,8 +59,8 @@ def open_profile(path: Path, game: Game | None = None) -> Taught:
     if profile.game not in GAMES:
         raise CompanionError(f"{path} is a profile of {profile.game!r}, which this pi-companion does not know: upgrade")
     taught_game = GAMES[profile.game]
-    if game not in (None, taught_game):
-        raise CompanionError(f"{path} is a profile of {taught_game.title}, not of {cast(Game, game).title}")
+    if game is not None and game != taught_game:
+        raise CompanionError(f"{path} is a profile of {taught_game.title}, not of {game.title}")
     if profile.cache_version == taught_game.vision.version and (learned := _cached(taught_game, profile)):
         return Taught(taught_game, profile, learned)
     try:
@@ -118,7 +118,7 @@ def _of_one_size(lesson: Lesson) -> Lesson:
             raise TeachingError(
                 "size",
                 name,
-                f"the {name.upper()} picture has another shape than the others: take all three without moving the camera",
+                f"the {name.upper()} picture has another shape than the others: take all three the same way",
             )
     height, width = min(image.shape[:2] for image in lesson)
     return Lesson(*(cast(Image, cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA)) for image in lesson))
