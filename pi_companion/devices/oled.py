@@ -1,0 +1,133 @@
+"""The 128x64 display, through luma.oled. A picture takes about 95 ms on the bus, so a thread sends it."""
+
+import functools
+import logging
+import math
+from collections.abc import Callable
+from typing import Any
+
+from luma.core.error import DevicePermissionError
+from luma.core.error import Error as LumaError
+
+from pi_companion.config import Display
+from pi_companion.devices.background import Background
+from pi_companion.devices.backoff import Backoff
+from pi_companion.views import oled as pictures
+from pi_companion.views.view import Cue, View
+from pi_companion.words import _
+
+log = logging.getLogger(__name__)
+
+BLANK_SECONDS = 600.0
+"""Against burn-in."""
+PROBE_SECONDS = 1.0
+"""A display that has lost power stays dark until it is set up again, so its absence must be noticed."""
+RETRY_SECONDS = (1.0, 15.0)
+NO_OPERATION = 0xE3
+DISPLAY_ERRORS = (LumaError, OSError)
+
+
+def open_display(display: Display, bus: Any = None) -> Any:
+    """Raises one of `DISPLAY_ERRORS`."""
+    from luma.core.interface.serial import i2c
+    from luma.oled import device
+
+    serial = i2c(bus=bus, port=display.bus, address=display.address)
+    try:
+        # luma never frees a device, so none is built until something answers.
+        serial.command(NO_OPERATION)
+        return getattr(device, display.controller)(serial, rotate=display.rotation // 90)
+    except DISPLAY_ERRORS:
+        serial.cleanup()
+        raise
+
+
+class Oled:
+    """`connect` gives a new luma device. Without `threaded`, `tick` itself draws."""
+
+    def __init__(self, display: Display, connect: Callable[[], Any] | None = None, threaded: bool = True) -> None:
+        self._wanted = connect is not None or display.controller != "none"
+        self._connect = connect or functools.partial(open_display, display)
+        self._view: View | None = None
+        self._shown_at: float | None = None
+        self._woken_at: float | None = None
+        self._due = -math.inf
+        # The rest belongs to the background thread.
+        self._device: Any = None
+        self._pixels: bytes | None = None
+        self._hidden = False
+        self._expected = False
+        self._retry = Backoff(*RETRY_SECONDS)
+        self._background = Background("display", threaded=threaded and self._wanted)
+
+    @property
+    def trouble(self) -> str | None:
+        """A display that has never answered was most likely left out."""
+        return _("The display does not answer.") if self._expected and self._retry.failures else None
+
+    def show(self, view: View) -> None:
+        self._view, self._shown_at = view, None
+        self.wake()
+
+    def wake(self) -> None:
+        self._woken_at, self._due = None, -math.inf
+
+    def play(self, cue: Cue) -> None:
+        if cue != Cue():
+            self.wake()
+
+    def tick(self, now: float) -> None:
+        if not self._wanted or self._view is None or now < self._due:
+            return
+        self._shown_at = now if self._shown_at is None else self._shown_at
+        self._woken_at = now if self._woken_at is None else self._woken_at
+        view = self._view if now - self._woken_at < BLANK_SECONDS else None
+        seconds = now - self._shown_at
+        change = pictures.next_change(view, seconds) if view else None
+        self._due = min(now + PROBE_SECONDS, math.inf if change is None else self._shown_at + change)
+        self._background.submit(functools.partial(self._update, view, seconds, now))
+
+    def flush(self) -> bool:
+        return self._background.flush()
+
+    def close(self) -> None:
+        self._background.close(self._disconnect)
+
+    def _update(self, view: View | None, seconds: float, now: float) -> None:
+        if self._device is None and not self._retry.due(now):
+            return
+        try:
+            if self._device is None:
+                self._device, self._pixels, self._hidden = self._connect(), None, False
+                self._expected = True
+            self._send(view, seconds)
+        except DISPLAY_ERRORS as error:
+            self._expected |= isinstance(error, DevicePermissionError)
+            if not self._retry.failures:
+                log.log(logging.WARNING if self._expected else logging.DEBUG, "display: %s", error)
+            self._retry.fail(now)
+            self._disconnect()
+        else:
+            self._retry.reset()
+
+    def _send(self, view: View | None, seconds: float) -> None:
+        picture = pictures.draw(view, seconds) if view else None
+        if picture is not None and picture.tobytes() != self._pixels:
+            self._device.display(picture)
+            self._pixels = picture.tobytes()
+        else:
+            self._device.command(NO_OPERATION)
+        if self._hidden != (view is None):
+            self._hidden = view is None
+            (self._device.hide if self._hidden else self._device.show)()
+
+    def _disconnect(self) -> None:
+        device, self._device = self._device, None
+        if device is None:
+            return
+        try:
+            device.cleanup()
+        except DISPLAY_ERRORS:
+            # A persistent device is not written to again, but its bus is closed.
+            device.persist = True
+            device.cleanup()
