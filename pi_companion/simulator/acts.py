@@ -1,5 +1,6 @@
 """What simulated players do, as plain data."""
 
+import random
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
@@ -56,6 +57,12 @@ class Players(Protocol):
 STEP_SECONDS = 0.1
 REST_SECONDS = 1.2
 MISTAKE_SECONDS = 5.0
+DAWDLE_CHANCE = 0.08
+
+
+def linger(rng: random.Random) -> float:
+    """How many seconds a hand stays. Now and then it rests on the table."""
+    return 3.0 if rng.random() < DAWDLE_CHANCE else rng.choice((0.2, 0.3, 0.5))
 
 
 def handle(
