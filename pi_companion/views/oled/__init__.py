@@ -1,0 +1,45 @@
+"""A view as a picture for the 128 by 64 display."""
+
+from PIL import Image
+
+from pi_companion.views.oled.adult import lesson, menu, viewfinder
+from pi_companion.views.oled.ending import ending
+from pi_companion.views.oled.screen import Screen
+from pi_companion.views.oled.signboard import signboard, tumble
+from pi_companion.views.oled.table import repairs, table
+from pi_companion.views.view import View
+
+__all__ = ["draw", "next_change"]
+
+
+def draw(view: View, seconds: float) -> Image.Image:
+    """The picture, in mode "1", this long after the view was first shown."""
+    return _screen(view, seconds).image
+
+
+def next_change(view: View, seconds: float) -> float | None:
+    """The value of `seconds` at which the next picture is due. None once it rests."""
+    return _screen(view, seconds).next_change
+
+
+def _screen(view: View, seconds: float) -> Screen:
+    screen = Screen(view, seconds)
+    if view.menu:
+        menu(screen, view.menu)
+    elif view.thumbnail:
+        viewfinder(screen, view.thumbnail)
+    elif view.tumbling:
+        tumble(screen)
+    elif view.ending:
+        ending(screen, view.ending)
+    elif view.mode == "teach" and view.places:
+        lesson(screen)
+    elif view.mode in ("blind", "paused", "idle", "recount") or not view.places:
+        signboard(screen)
+    elif view.arrows:
+        repairs(screen)
+    elif view.turn:
+        signboard(screen)
+    else:
+        table(screen)
+    return screen

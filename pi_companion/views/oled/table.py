@@ -1,0 +1,178 @@
+"""The table in columns, beside a large picture of what to do."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pi_companion.views.oled import font
+from pi_companion.views.oled.icons import SMALL
+from pi_companion.views.oled.screen import BLACK, LINE_SECONDS, WHITE, WIDTH, Screen
+from pi_companion.views.view import Arrow, Kit, Place, View
+
+PANEL = 43
+"""The width of the large picture's panel."""
+ARROW_SECONDS = 2 * LINE_SECONDS
+_MARKER = 11
+_FLOOR = 52
+_LANE = 2
+"""The row along which arrows travel."""
+_STACKED = 14
+"""Columns no wider than this hold their items one above the other."""
+_TURN_OVER = font.bitmap(
+    ["..######", ".########", *["##......##"] * 3, "##...########", "##....######", "##.....####", "##......##"]
+)
+
+
+def table(screen: Screen) -> None:
+    view = screen.view
+    thrown = [view.face] if view.face and view.face not in view.prompt else []
+    symbols = [*thrown, *view.prompt]
+    if len(symbols) == 1:
+        screen.icon(symbols[0], 0, 1, 40)
+    elif symbols:
+        screen.icon(symbols[0], 0, 0, 17)
+        screen.icon(symbols[1], 12, 14, 29)
+    for number, symbol in enumerate(view.progress):
+        screen.icon(symbol, (PANEL - 8 * len(view.progress)) // 2 + 8 * number, _FLOOR - 6, 7)
+    tops = columns(screen, PANEL)
+    if view.kit and view.kit.marker:
+        for (middle, _top), place, light in zip(tops, view.places, view.warning_lights, strict=False):
+            if light in ("slow", "fast") and not place.marker:
+                font.centered(screen.image, middle + 1, 2, "!!" if light == "fast" else "!")
+    screen.text()
+
+
+def repairs(screen: Screen) -> None:
+    """Move this, there. The arrows of one kind of thing share a picture, and the kinds take turns."""
+    kinds: dict[tuple[str, tuple[str, ...]], list[Arrow]] = {}
+    for arrow in screen.view.arrows:
+        elsewhere = tuple(end for end in (arrow.source, *_targets(arrow)) if isinstance(end, str))
+        kinds.setdefault((arrow.thing, elsewhere), []).append(arrow)
+    (thing, elsewhere), arrows = list(kinds.items())[screen.cycle(len(kinds), ARROW_SECONDS)]
+    is_marker = screen.view.kit is not None and thing == screen.view.kit.marker
+    tops = columns(screen, PANEL, arrows)
+
+    # Something that is simply missing comes from the large picture itself.
+    missing = arrows[0].source == "away"
+    if elsewhere and not missing:
+        screen.icon(thing, 0, 0, 23)
+        screen.icon(elsewhere[-1], 12, _FLOOR - 27, 28)
+    else:
+        screen.icon(thing, 0, 10, 40)
+
+    def end(place: int | str) -> tuple[int, int]:
+        if isinstance(place, int):
+            return tops[place - 1][0], max(tops[place - 1][1] - 3, 10)
+        return (20, 7) if missing else (31, 22)
+
+    for arrow in arrows:
+        for target in _targets(arrow):
+            if target == arrow.source:
+                _turn_over(screen, end(target)[0])
+            elif is_marker and isinstance(arrow.source, int):
+                _slide(screen, end(arrow.source)[0], end(target)[0])
+            else:
+                _carry(screen, end(arrow.source), end(target))
+    screen.text()
+
+
+def columns(screen: Screen, left: int, arrows: Sequence[Arrow] = ()) -> list[tuple[int, int]]:
+    """Draw the places from `left` to the right edge. Gives the middle of each, and the top of what lies there."""
+    view = screen.view
+    width = (WIDTH - 1 - left) // len(view.places)
+    stacked = width <= _STACKED or not any(place.holder.startswith("tin") for place in view.places)
+    holder = _MARKER if stacked else width - 4
+    floor = _FLOOR - holder + 1
+    targets = {target for arrow in arrows for target in arrow.targets}
+    tops = []
+    for number, place in enumerate(_as_it_lies(view, arrows), 1):
+        middle = WIDTH - 1 - width * (len(view.places) - number + 1) + (width - 1) // 2
+        marked = any(arrow.source == number and place.items[-1:] == (arrow.thing,) for arrow in arrows)
+        if place.marker:
+            screen.icon(place.marker, middle - _MARKER // 2, 0, _MARKER)
+        screen.icon(place.holder, middle - holder // 2, floor, holder)
+        if stacked:
+            top = _stack(screen, place.items, middle, floor, marked)
+        else:
+            top = _pile(screen, place.items, middle, floor, marked, width // 2 - 1)
+        if stacked and (number in targets if arrows else place.target):
+            screen.frame(middle - 7, _MARKER + 1 - (len(place.items) > 2), middle + 7, _FLOOR + 1)
+            top = _MARKER + 1
+        tops.append((middle, top))
+    return tops
+
+
+def _as_it_lies(view: View, arrows: Sequence[Arrow]) -> list[Place]:
+    """The view holds the table as it should be, but an arrow must start at the thing that it moves."""
+    places = [replace(place, marker=None) if arrows else place for place in view.places]
+    kit = view.kit or Kit((), (), 0)
+    for arrow in arrows:
+        if not isinstance(arrow.source, int):
+            continue
+        place = places[arrow.source - 1]
+        if arrow.thing == kit.marker:
+            place = replace(place, marker=arrow.thing)
+        elif arrow.thing in kit.items:
+            place = replace(place, items=(*place.items[: kit.most - 1], arrow.thing))
+        elif arrow.thing != place.holder:
+            twin = next((n for n, other in enumerate(places) if other.holder == arrow.thing), None)
+            if twin is not None and not kit.marker:
+                place, places[twin] = places[twin], place
+            else:
+                place = Place(arrow.thing)
+        places[arrow.source - 1] = place
+    return places
+
+
+def _targets(arrow: Arrow) -> list[int | str]:
+    return [target for target in arrow.targets if isinstance(target, int)] or list(arrow.targets[:1])
+
+
+def _item(screen: Screen, symbol: str, x: int, y: int, marked: bool, size: int = SMALL) -> None:
+    if marked:
+        screen.frame(x - 1, y - 1, x + size, y + size, filled=True)
+    screen.icon(symbol, x, y, size, BLACK if marked else WHITE)
+
+
+def _stack(screen: Screen, items: Sequence[str], middle: int, floor: int, last_marked: bool) -> int:
+    top = floor
+    for number, item in enumerate(items[:3], 1):
+        top = floor + 1 - number * (SMALL + 1)
+        _item(screen, item, middle - SMALL // 2, top, last_marked and number == len(items))
+    return top
+
+
+def _pile(screen: Screen, items: Sequence[str], middle: int, floor: int, last_marked: bool, size: int) -> int:
+    """Two by two; what does not fit is given as numbers. A piece to be moved is shown alone."""
+    items = items[-1:] if last_marked else items
+    top = floor
+    if len(items) <= 4:
+        for number, item in enumerate(items):
+            x = middle - (size // 2 if len(items) == 1 else size - number % 2 * (size + 1))
+            top = floor - 1 - (number // 2 + 1) * (size + 1)
+            _item(screen, item, x, top, last_marked, size)
+        return top
+    for row, (kind, count) in enumerate(sorted(Counter(item.split("-")[0] for item in items).items())[:2], 1):
+        top = floor - 1 - row * (SMALL + 1)
+        screen.icon(kind, middle - SMALL - 1, top, SMALL)
+        font.write(screen.image, middle + (count < 10), top + 1, str(count))
+    return top
+
+
+def _carry(screen: Screen, source: tuple[int, int], target: tuple[int, int]) -> None:
+    (x0, y0), (x1, y1) = source, target
+    screen.draw.rectangle((x0 - 1, _LANE, x0 + 1, y0), WHITE)
+    screen.draw.rectangle((min(x0, x1), _LANE - 1, max(x0, x1), _LANE), WHITE)
+    screen.draw.rectangle((x1 - 1, _LANE, x1 + 1, y1 - 3), WHITE)
+    screen.arrowhead(x1, y1, 0, 1, 5)
+
+
+def _slide(screen: Screen, source: int, target: int) -> None:
+    way = 1 if target > source else -1
+    tip = target + 3 * way
+    screen.draw.rectangle((min(source + 8 * way, tip - 3 * way), 4, max(source + 8 * way, tip - 3 * way), 6), WHITE)
+    screen.arrowhead(tip, 5, way, 0, 5)
+
+
+def _turn_over(screen: Screen, middle: int) -> None:
+    screen.image.paste(WHITE, (middle - 6, 0), _TURN_OVER)

@@ -1,0 +1,159 @@
+"""One status or event for everything that a referee can say."""
+
+from dataclasses import replace
+
+from pi_companion.games import GAMES
+from pi_companion.referee.inputs import Options
+from pi_companion.referee.status import Event, Objection, Repair, Status
+from pi_companion.views.common import advice_text, not_saving, refusal_text
+from pi_companion.views.view import Menu, Thumbnail, View
+
+CARLA = GAMES["carla-caramel"].presenter
+DROPS = GAMES["drops-and-co"].presenter
+FULL = ["caramel", "pistachio", "strawberry"]
+BLIND = ("no-camera", "untaught", "dark", "glare", "out-of-view", "covered", "teach-again")
+
+
+def stand(phase="playing", details=(), **fields):
+    table = {"sun": 3, "cones": [["strawberry"], ["vanilla"], [], FULL, "melted", "gone"]}
+    usual = {"sun_steps": [None, None, None, 1, None, None], "served": [["vanilla"]], "melted": 1, "melting": None}
+    return Status(**{"phase": phase, "options": Options(), "table": table, "details": usual | dict(details)} | fields)
+
+
+def machine(phase="playing", details=(), **fields):
+    pieces = {
+        "yellow": ["red", "cracker"],
+        "red": [],
+        "green": ["green", "green", "red", "orange", "cracker", "yellow"],
+        "orange": ["orange"],
+    }
+    table = {"tins": [{"color": color, "pieces": inside} for color, inside in pieces.items()]}
+    usual = {"turn": "red", "next": "green", "drops": 0, "candies": 7, "doubtful": []}
+    options = Options(players=("red", "green"))
+    return Status(**{"phase": phase, "options": options, "table": table, "details": usual | dict(details)} | fields)
+
+
+def step(row, items, points, total, removed=False):
+    return {"row": row, "items": items, "points": points, "total": total, "removed": removed}
+
+
+OWING = {
+    "setup": (CARLA, stand("setup", owed="setup")),
+    "roll": (CARLA, stand()),
+    "move": (CARLA, stand(owed="move", options=Options(dice="own"))),
+    "scoop": (CARLA, stand(owed="scoop", roll="vanilla", targets=(1, 3))),
+    "coin": (CARLA, stand(owed="coin", roll="pistachio")),
+    "sun": (CARLA, stand(owed="sun", roll="sun", targets=(4,))),
+    "melt": (CARLA, stand(owed="melt", roll="sun", targets=(4,))),
+    "serve": (CARLA, stand(owed="serve", roll="kid", targets=(1, 2, 4))),
+    "drops": (DROPS, machine(owed="drops", roll="three", details={"drops": 3})),
+    "shift": (DROPS, machine(owed="shift", roll="tin")),
+    "crackers": (DROPS, machine(owed="crackers", roll="cracker")),
+    "restore": (CARLA, stand("restoring", owed="restore", repairs=(Repair("strawberry", 1, ("tray",)),))),
+    "recount": (DROPS, machine("recount", owed="recount", recount="green")),
+}
+
+FAULTS = {
+    "not-rolled": (CARLA, {"roll": "sun"}, Repair("caramel", 3, ("tray",))),
+    "out-of-turn": (CARLA, {"owed": "roll"}, Repair("cone", "kid", (1,))),
+    "same-flavor": (CARLA, {"space": 2, "flavor": "vanilla"}, Repair("vanilla", 2, (1, 3))),
+    "cone-full": (CARLA, {"space": 4, "flavor": "vanilla"}, Repair("vanilla", 4, (1, 3))),
+    "scoop-taken": (CARLA, {"space": 1, "flavor": "strawberry"}, Repair("strawberry", "away", (1,))),
+    "too-many-scoops": (CARLA, {"space": 3, "flavor": "pistachio"}, Repair("pistachio", 3, ("tray",))),
+    "empty-cone-served": (CARLA, {"space": 3}, Repair("cone", "kid", (3,))),
+    "too-many-served": (CARLA, {"space": 2}, Repair("cone", "kid", (2,))),
+    "served-cone-back": (CARLA, {"space": 6}, Repair("cone", 6, ("kid",))),
+    "wrongly-melted": (CARLA, {"space": 3}, Repair("melted-cone", 3, (3,))),
+    "must-melt": (CARLA, {"space": 5}, Repair("cone", 5, (5,))),
+    "sun-misplaced": (CARLA, {"space": 6, "target": 3}, Repair("sun", 6, (3,))),
+    "tin-order": (DROPS, {"order": ["yellow", "red", "green", "orange"]}, Repair("tin-red", 4, (2,))),
+    "piece-moved": (DROPS, {"piece": "red", "source": "yellow", "target": "red"}, Repair("candy-red", 2, (1,))),
+    "fifth-piece": (DROPS, {"piece": "cracker", "tin": "green"}, Repair("cracker", 3, ("away",))),
+}
+
+
+def objecting(reason):
+    presenter, details, repair = FAULTS[reason]
+    status = (stand if presenter is CARLA else machine)(objection=Objection(reason, details, (repair,)))
+    written = {"thing": repair.thing, "source": repair.source, "targets": list(repair.targets)}
+    return presenter, status, Event(1, "objection", {"reason": reason, "repairs": [written], **details})
+
+
+WON = stand(
+    "finished",
+    owed="nothing",
+    result={"won": True, "score": 13, "medal": "creamy caramel"},
+    details={
+        "rows": [{"tin": None, "items": FULL, "score": 4}, {"tin": None, "items": ["vanilla"], "score": 1}],
+        "steps": [step(0, [0], 1, 1), step(0, [1], 1, 2), step(0, [2], 1, 3), step(0, [], 1, 4), step(1, [0], 1, 5)],
+    },
+)
+UNSCORED = {"rows": [{"tin": None, "items": FULL, "score": None}] * 4, "steps": []}
+LOST = replace(WON, result={"won": False, "score": 0, "medal": "popsicle"}, details=WON.details | UNSCORED)
+COLLECTED = machine(
+    "finished",
+    owed="nothing",
+    result={"scores": {"red": 7, "green": -1, "yellow": 7, "orange": 12}, "winners": ["orange"]},
+    details={
+        "rows": [
+            {"tin": "red", "items": ["red", "green", "cracker", "red", "yellow"], "score": 7},
+            {"tin": "green", "items": ["cracker"], "score": -1},
+            {"tin": "yellow", "items": ["red", "green", "cracker", "yellow"] * 5, "score": 7},
+            {"tin": "orange", "items": ["orange"], "score": 12},
+        ],
+        "steps": [
+            step(0, [2, 1], 0, 0, True),
+            step(0, [0], 2, 2),
+            step(0, [3], 2, 4),
+            step(1, [0], -1, -1, True),
+            step(2, [19], 2, 12),
+        ],
+    },
+)
+ENDINGS = {
+    "won": (CARLA, WON),
+    "lost": (CARLA, LOST),
+    "four kids won": (CARLA, replace(LOST, result={"won": True, "score": None, "medal": None})),
+    "four kids lost": (CARLA, replace(LOST, result={"won": False, "score": None, "medal": None})),
+    "collected": (DROPS, COLLECTED),
+    "shared": (DROPS, replace(COLLECTED, result=COLLECTED.result | {"winners": ["red", "yellow"]})),
+}
+
+
+def gallery():
+    """Every kind of screen, in the current language."""
+    cases = OWING | {reason: objecting(reason)[:2] for reason in FAULTS} | ENDINGS
+    cases |= {f"doubt, {key}": (who, replace(status, certain=False)) for key, (who, status) in ENDINGS.items()}
+    cases |= {reason: (CARLA, stand(sight=reason)) for reason in BLIND}
+    missing = (*(Repair("cone", "away", (space,)) for space in (2, 5, 6)), Repair("sun", "away", (1,)))
+    half_set = {"sun": None, "cones": [[], "gone", [], [], "gone", "gone"]}
+    cases |= {
+        "missing": (CARLA, stand("setup", owed="setup", repairs=missing, table=half_set)),
+        "no tin": (DROPS, machine("setup", owed="setup", repairs=(Repair("tin-red", "away", (2,)),))),
+        "paused": (CARLA, stand("paused")),
+        "blind roll": (CARLA, stand(sight="no-camera", roll="strawberry")),
+        "blind turn": (DROPS, machine(sight="covered", roll="two", owed="drops", details={"drops": 2})),
+        "turn": (DROPS, machine()),
+        "two": (DROPS, machine(roll="two", owed="drops", details={"drops": 2})),
+        "own rod": (DROPS, machine(owed="move", details={"turn": None, "next": None})),
+    }
+    views = {key: presenter.view(status) for key, (presenter, status) in cases.items()}
+    for game, presenter in (("stand", CARLA), ("machine", DROPS)):
+        views |= {f"{game} {picture}": presenter.lesson(picture) for picture in ("bare", "start", "sample")}
+    entries = (
+        "Der Tisch stimmt so, bitte weiterspielen",
+        "Neues Spiel",
+        "Beenden und zählen",
+        "Ton: an",
+        "Ausschalten",
+    )
+    ramp = bytes(2 * x if (x - 56) ** 2 + (y - 32) ** 2 > 400 else 255 for y in range(64) for x in range(113))
+    return views | {
+        "menu": View("menu", "Menü", menu=Menu(entries)),
+        "menu end": View("menu", "Menü", menu=Menu(entries, 4, ("ok", "die", "trophy", None, "away"))),
+        "pairing": View("menu", "Pair", menu=Menu(("192.168.178.120:8080", "raspberrypi.local:8080", "482 913"))),
+        "aim": View("teach", advice_text("dark"), thumbnail=Thumbnail(113, 64, ramp)),
+        "refused": View("teach", refusal_text("blurred", "start"), prompt=("camera",)),
+        "not saving": replace(views["scoop"], notices=(not_saving(),)),
+        "tumbling": replace(views["scoop"], tumbling=True),
+    }
