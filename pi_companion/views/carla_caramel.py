@@ -199,7 +199,7 @@ class CarlaPresenter(GamePresenter):
     def summary(self, result: Json) -> str:
         if (score := result["score"]) is None:
             return _("Every kid was served") if result["won"] else _("The sun was too hot")
-        text = ngettext("{score} point, {medal}", "{score} points, {medal}", score)
+        text = ngettext("{score} point: {medal}", "{score} points: {medal}", score)
         return text.format(score=score, medal=name(self.award(result)))
 
     def award(self, result: Json) -> str:

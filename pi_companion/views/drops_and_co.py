@@ -18,7 +18,12 @@ _SYMBOLS = {piece: f"candy-{piece}" if piece in COLORS else piece for piece in P
 _PIECES = {symbol: piece for piece, symbol in _SYMBOLS.items()}
 KIT = Kit(holders=TURNS, items=tuple(_PIECES), most=20)
 
-_PROMPTS = {"setup": ("machine",), "move": ("machine",), "shift": ("tin",), "crackers": ("cracker",)}
+_PROMPTS: dict[str, tuple[str, ...]] = {
+    "setup": ("machine",),
+    "move": ("machine",),
+    "shift": ("tin",),
+    "crackers": ("cracker",),
+}
 _LESSONS: dict[str, tuple[str, tuple[Place, ...]]] = {
     "bare": (
         N_("Picture 1 of 3: only the machine, with no tins and no pieces. Then press ROLL."),
@@ -71,7 +76,7 @@ class DropsPresenter(GamePresenter):
         match status.owed:
             case "drops":
                 drops = status.details["drops"]
-                return ngettext("Let {drops} candy drop.", "Let {drops} candies drop.", drops).format(drops=drops)
+                return ngettext("Let one candy drop.", "Let {drops} candies drop.", drops).format(drops=drops)
             case "shift":
                 return _("Move the left tin to the right end, then let one candy drop.")
             case "crackers":

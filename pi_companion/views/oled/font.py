@@ -70,14 +70,20 @@ _GLYPHS = {words[0]: _rows(words[1:]) for entry in _DRAWN.replace("\n", "|").spl
 }
 
 
+def _parts(letter: str) -> tuple[str, str]:
+    """The bare letter, and its accents."""
+    parts = unicodedata.normalize("NFD", letter.translate(_SAME))
+    return parts[0], parts[1:]
+
+
 def can_draw(letter: str) -> bool:
-    base, *marks = unicodedata.normalize("NFD", letter.translate(_SAME))
+    base, marks = _parts(letter)
     return base in _GLYPHS and all(mark in _ACCENTS or mark == _CEDILLA for mark in marks)
 
 
 @functools.lru_cache(maxsize=256)
 def _glyph(letter: str) -> Image.Image:
-    base, *marks = unicodedata.normalize("NFD", letter.translate(_SAME))
+    base, marks = _parts(letter)
     rows = list(_GLYPHS.get(base, _GLYPHS["?"]))
     if marks and base == "i":
         rows = _rows(["2", ".#.*5"])

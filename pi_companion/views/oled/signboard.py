@@ -46,8 +46,8 @@ def _heap(screen: Screen, symbol: str, count: int, x: int, y: int, size: int) ->
         screen.icon(symbol, x, y, size)
         return
     # Candies are half as high as they are wide, so their squares may overlap.
-    small = size * 5 // 8
-    pitch = small * 9 // 16
+    small = size // 2
+    pitch = small * 2 // 3
     for number in range(count):
         screen.icon(
             symbol, x + (size - small) // 2, y + (size - small - pitch * (count - 1)) // 2 + pitch * number, small

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from pi_companion.views.oled.pen import BLACK, Pen, curve
+from pi_companion.views.oled.pen import BLACK, GRID, Pen, curve
 from pi_companion.views.oled.treats import coin, heart
 
 
@@ -18,9 +18,9 @@ def back(pen: Pen) -> None:
     pen.shape(0, 10, 12, 0, 12, 20)
 
 
-def button(pen: Pen, mark: Callable[[Pen], None]) -> None:
+def button(pen: Pen, mark: Callable[[Pen], None], margin: float = 6) -> None:
     pen.ring(16, 16, 16, 2)
-    mark(pen.inside(6, 6, 20))
+    mark(pen.inside(margin, margin, GRID - 2 * margin))
 
 
 def hand(pen: Pen) -> None:
@@ -98,7 +98,7 @@ def kindness(pen: Pen) -> None:
 
 SIGNS: dict[str, Callable[[Pen], None]] = {
     "button-roll": partial(button, mark=die),
-    "button-coin": partial(button, mark=coin),
+    "button-coin": partial(button, mark=coin, margin=3),
     "button-undo": partial(button, mark=back),
     "die": die,
     "hand": hand,

@@ -62,9 +62,14 @@ def kid(pen: Pen, happy: bool = False) -> None:
 
 
 def coin(pen: Pen) -> None:
-    pen.ring(16, 16, 15.5, 2.5)
-    pen.disc(16, 16, 11)
-    star(pen.inside(8, 7.5, 16, swapped=True))
+    pen.disc(16, 16, 15.5)
+    pen.line(25, 3.5, 7, 28.5, width=1.2, ink=BLACK)
+    pen.disc(10, 11, 3, BLACK)
+    pen.rays(10, 11, 4.8, 6, 8, 1.3, BLACK)
+    pen.disc(22, 20, 5.8, BLACK)
+    for x in (19.8, 24.2):
+        pen.disc(x, 18.5, 1.1)
+    pen.line(*curve(22, 20, 3, 40, 140), width=1.2)
 
 
 def cone(pen: Pen) -> None:
@@ -96,8 +101,8 @@ def stand(pen: Pen) -> None:
     for x in (4, 28):
         pen.line(x, 12, x, 24)
     pen.box(1, 23, 31, 31, 1)
-    for x in (10.5, 16, 21.5):
-        pen.shape(*curve(x, 22, 2.6, 180, 360))
+    for scoop in (10.5, 16, 21.5):
+        pen.shape(*curve(scoop, 22, 2.6, 180, 360))
 
 
 def tray(pen: Pen) -> None:
