@@ -1,0 +1,64 @@
+"""`pi-companion pair`: let a phone or tablet see the camera and use the controls."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pi_companion.cli.options import ConfigFile
+from pi_companion.config_file import load_config
+from pi_companion.errors import CompanionError
+from pi_companion.web import pairing
+from pi_companion.web.addresses import is_loopback, reachable_at
+
+ANSWER_SECONDS = 5.0
+POLL_SECONDS = 0.05
+
+
+def command(
+    config: ConfigFile = None,
+    forget: Annotated[bool, typer.Option("--forget", help="Forget every paired device.")] = False,
+) -> None:
+    """Get a code that pairs a phone or tablet with the running companion."""
+    settings = load_config(config)
+    web, directory = settings.web, settings.storage.directory
+    try:
+        if forget:
+            _require_directory(directory)
+            pairing.save_devices(directory, [])
+            typer.echo("Every device is forgotten, and must pair again.")
+        elif not web.enabled:
+            raise CompanionError("the scoreboard is switched off: set web.enabled to true")
+        elif is_loopback(web.host):
+            typer.echo("The scoreboard listens on this computer only, which needs no pairing.")
+            typer.echo('To open it to the home network, set web.host to "0.0.0.0".')
+        else:
+            _require_directory(directory)
+            code = _hand_over_code(directory)
+            typer.echo(f"Pairing code: {code[:3]} {code[3:]}")
+            typer.echo(f"It pairs one device within {pairing.CODE_SECONDS // 60} minutes. Tap the lock at:")
+            for address in reachable_at(web.host, web.port):
+                typer.echo(f"  http://{address}/")
+    except OSError as error:
+        remedy = ": run this with sudo" if isinstance(error, PermissionError) else ""
+        raise CompanionError(f"{directory}: {error.strerror}{remedy}") from None
+
+
+def _require_directory(directory: Path) -> None:
+    if not directory.is_dir():
+        raise CompanionError(f"{directory}: no companion keeps its games here; name its settings with --config")
+
+
+def _hand_over_code(directory: Path) -> str:
+    code, offer = pairing.new_code(), directory / pairing.OFFER_FILE
+    pairing.offer_code(directory, code)
+    deadline = time.monotonic() + ANSWER_SECONDS
+    try:
+        while offer.exists():
+            if time.monotonic() >= deadline:
+                raise CompanionError(f"{directory}: no scoreboard is running; start the companion first")
+            time.sleep(POLL_SECONDS)
+    finally:
+        offer.unlink(missing_ok=True)
+    return code

@@ -1,0 +1,80 @@
+"""A control as the page posts it, checked before the daemon sees it."""
+
+from typing import cast, get_args
+
+from pi_companion.config import Play
+from pi_companion.controls import Act, Action, Button, Choose, Control, Edit, MoveHandles, Press, Teach
+from pi_companion.readings import Json
+from pi_companion.views.view import View
+from pi_companion.words import LANGUAGES
+
+ACTIONS = tuple(action for action in get_args(Action) if action != "menu")
+CHOICES: dict[str, tuple[object, ...]] = {
+    "dice": ("panel", "own"),
+    "kids": (4, 5),
+    "sound": (True, False),
+    "language": tuple(LANGUAGES),
+}
+PLAYERS = Play().players
+FEWEST_PLAYERS = 2
+
+
+def parse_control(data: object, view: View, setup: Json) -> Control:
+    """Raises ValueError with the cause."""
+    match data:
+        case {"press": button, **rest} if not rest:
+            return Press(cast(Button, _one_of(button, get_args(Button), "button")))
+        case {"act": action, **rest} if not rest:
+            return Act(cast(Action, _one_of(action, ACTIONS, "action")))
+        case {"choose": "players", "value": list(players), **rest} if not rest:
+            return Choose("players", _players(players))
+        case {"choose": "game", "value": game, **rest} if not rest:
+            return Choose("game", _game(game, setup))
+        case {"choose": str(key), "value": value, **rest} if key in CHOICES and not rest:
+            return Choose(key, _one_of(value, CHOICES[key], key))
+        case {"edit": place, "holder": holder, "items": list(items), **rest} if not rest:
+            return _edit(place, holder, items, view)
+        case {"teach": game, **rest} if not rest:
+            return Teach(_game(game, setup))
+        case {"handles": dict(handles), **rest} if handles and not rest:
+            known = tuple((setup.get("teaching") or {}).get("handles") or ())
+            return MoveHandles({str(_one_of(name, known, "handle")): _point(at) for name, at in handles.items()})
+    raise ValueError("this is no control")
+
+
+def _one_of(value: object, allowed: tuple[object, ...], what: str) -> object:
+    # By type too, because True == 1 and 4.0 == 4.
+    if not any(type(value) is type(each) and value == each for each in allowed):
+        raise ValueError(f"{what} must be one of: {', '.join(map(str, allowed)) or 'none just now'}")
+    return value
+
+
+def _game(name: object, setup: Json) -> str:
+    return str(_one_of(name, tuple(game["name"] for game in setup.get("games", ())), "game"))
+
+
+def _players(players: list[object]) -> tuple[str, ...]:
+    colors = tuple(str(_one_of(player, PLAYERS, "a player")) for player in players)
+    if len(set(colors)) != len(colors) or len(colors) < FEWEST_PLAYERS:
+        raise ValueError(f"players must be {FEWEST_PLAYERS} or more different colors")
+    return colors
+
+
+def _edit(place: object, holder: object, items: list[object], view: View) -> Edit:
+    kit = view.kit
+    if kit is None:
+        raise ValueError("there is no table to correct just now")
+    number = cast(int, _one_of(place, tuple(range(1, len(view.places) + 1)), "place"))
+    if holder is None and kit.marker and not items:
+        return Edit(number, None)
+    if len(items) > kit.most:
+        raise ValueError(f"a place holds {kit.most} things at most")
+    things = tuple(str(_one_of(item, kit.items, "an item")) for item in items)
+    return Edit(number, str(_one_of(holder, kit.holders, "holder")), things)
+
+
+def _point(point: object) -> tuple[float, float]:
+    match point:
+        case [int(x) | float(x), int(y) | float(y)] if 0 <= x <= 1 and 0 <= y <= 1:
+            return float(x), float(y)
+    raise ValueError("a handle must be two fractions of the picture, from 0 to 1")

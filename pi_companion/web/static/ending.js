@@ -1,0 +1,113 @@
+// The end of a game: counted step by step, in time with the box, up to the award.
+
+import { classes, fill, html, icon, picture, prefersStillness, roundButton } from "./dom.js";
+import { framePile, stacks } from "./pile.js";
+import { t } from "./words.js";
+
+const CONFETTI = 48;
+const PILE = { stacked: [136, 380], heaped: [210, 440] };
+
+/**
+ * `secondsAgo` lets a page that comes late join the count where it is.
+ * `counted` gets each total as it is reached, and `changed` is called when counting starts again or ends.
+ */
+export function drawEnding(ending, secondsAgo, { counted, changed }) {
+  const node = html("div", { "--rows": ending.rows.length });
+  let timer;
+
+  function count(from) {
+    clearTimeout(timer);
+    const started = performance.now() - from * 1000;
+    const rows = ending.rows.map((row) => drawRow(row, ending));
+    const total = html("output", { class: "total", "aria-live": "off" }, ending.score !== null && "0");
+    const prize = html("div", { class: "prize" }, icon("ui-bonus", "awaited"), total);
+    node.className = classes("ending counting", !ending.certain && "doubtful");
+    fill(node, html("div", { class: "rows" }, rows.map((row) => row.node)), prize);
+
+    let done = 0;
+    const goOn = () => {
+      const seconds = (performance.now() - started) / 1000;
+      for (; done < ending.counts.length && done * ending.count_seconds <= seconds; done += 1) {
+        const step = ending.counts[done];
+        rows.forEach((row, index) => row.node.classList.toggle("current", index === step.row));
+        rows[step.row].count(step);
+        if (ending.score !== null) fill(total, html("span", { class: "new" }, step.total));
+        if (step.points && seconds - done * ending.count_seconds < ending.count_seconds / 2) counted(step.total);
+      }
+      if (done === ending.counts.length && seconds >= ending.seconds) return finish(rows, prize);
+      const due = done < ending.counts.length ? done * ending.count_seconds : ending.seconds;
+      timer = setTimeout(() => node.isConnected && (goOn() || changed()), (due - seconds) * 1000);
+      return true;
+    };
+    goOn();
+  }
+
+  function finish(rows, prize) {
+    node.classList.remove("counting");
+    rows.forEach((row) => row.finish());
+    const again = () => {
+      count(0);
+      changed();
+    };
+    fill(prize, drawPrize(ending));
+    if (ending.counts.length) node.append(roundButton("ui-again", t("Count again"), again, { class: "tool again" }));
+    if (ending.won && ending.certain && !prefersStillness()) node.append(drawConfetti());
+  }
+
+  count(secondsAgo ?? 0);
+  return node;
+}
+
+const inDoubt = (score, { certain }) => (certain ? String(score) : `${score}?`).replace("-", "−");
+
+function drawRow(row, ending) {
+  const { frame, itemNodes, holderNode } = framePile(row, ...(stacks(row.holder) ? PILE.stacked : PILE.heaped));
+  const score = html("output", { class: "score", "aria-live": "off" });
+  const points = html("div", { class: "points", "aria-hidden": true });
+  const node = html("div", { class: "row" }, points, frame, score);
+  let sum = 0;
+  itemNodes.forEach((item) => item.classList.add("waiting"));
+  return {
+    node,
+    count(step) {
+      for (const index of step.items) {
+        itemNodes[index].classList.remove("waiting");
+        itemNodes[index].classList.add(step.removed ? "removed" : "new");
+      }
+      if (!step.items.length) {
+        holderNode.classList.add("new");
+        if (step.points > 0) node.append(icon("ui-bonus", "bonus new"));
+      }
+      sum += step.points;
+      const sign = step.points < 0 ? "−" : "+";
+      fill(points, step.points !== 0 && html("span", { class: "new" }, sign, Math.abs(step.points)));
+      fill(score, String(ending.score === null ? step.total : sum).replace("-", "−"));
+    },
+    finish() {
+      itemNodes.forEach((item) => item.classList.remove("waiting"));
+      node.classList.remove("current");
+      node.classList.toggle("winner", row.winner);
+      fill(points, row.winner && picture(ending.certain ? "trophy" : "unknown", "new"));
+      fill(score, row.score !== null && inDoubt(row.score, ending));
+    },
+  };
+}
+
+function drawPrize(ending) {
+  const winners = ending.rows.filter((row) => row.winner);
+  return [
+    html("div", { class: "award new" },
+      picture(ending.award),
+      !ending.certain && icon("unknown", "badge"),
+      ending.certain && !ending.won && icon("heart", "badge")),
+    ending.score !== null && html("output", { class: "total" }, inDoubt(ending.score, ending)),
+    winners.length > 0 && html("div", { class: "winners new" }, winners.map((row) => picture(row.holder))),
+    !ending.certain && html("p", { class: "remark" }, t("Not certain")),
+    !ending.by_the_rules && html("p", { class: "remark" }, t("Not by the rules")),
+  ];
+}
+
+const drawConfetti = () =>
+  html("div", { class: "confetti", "aria-hidden": true },
+    Array.from({ length: CONFETTI }, () =>
+      html("i", { "--across": Math.random(), "--wait": Math.random(), "--spin": Math.random() - 0.5 })));

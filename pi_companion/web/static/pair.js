@@ -1,0 +1,40 @@
+// Pairing this device with the code from the box.
+
+import { button, html } from "./dom.js";
+import { post, reconnect } from "./link.js";
+import { openSheet } from "./sheet.js";
+import { t } from "./words.js";
+
+export function openPairing() {
+  openSheet({ title: () => t("Pair this device"), holds: ({ paired }) => !paired, draw });
+}
+
+function draw() {
+  const input = html("input", {
+    class: "code", inputmode: "numeric", autocomplete: "one-time-code", maxlength: 12, required: true, autofocus: true,
+  });
+  const error = html("p", { class: "error", role: "alert" });
+
+  async function onsubmit(event) {
+    event.preventDefault();
+    const answer = await post("pair", { code: input.value });
+    if (answer?.ok) return reconnect();
+    error.textContent = explain(answer);
+    input.select();
+  }
+
+  return html("form", { onsubmit },
+    html("p", {}, t("The buttons and the camera's pictures are for paired devices only.")),
+    html("p", { class: "hint" },
+      t("Hold COIN and UNDO together to open the box's menu, which has the code. Or run: {command}",
+        { command: "pi-companion pair" })),
+    html("label", {}, t("Pairing code"), input),
+    error,
+    html("footer", {}, button("ui-lock", t("Pair"), null, { type: "submit", class: "button primary" })));
+}
+
+function explain(answer) {
+  if (!answer) return t("The companion does not answer.");
+  if (answer.status !== 429) return t("This code is wrong, used or too old.");
+  return t("Too many tries. Please wait {seconds} s.", { seconds: answer.headers.get("Retry-After") });
+}

@@ -1,0 +1,121 @@
+// Teaching a box: aim, three pictures, and a look at what was found.
+
+import { liveCamera } from "./camera.js";
+import { button, clamp, classes, fill, find, html, icon, refill } from "./dom.js";
+import { control } from "./link.js";
+import { drawTable } from "./table.js";
+import { t } from "./words.js";
+
+const LAYOUT_WIDTH = 900;
+const NUDGE = 0.004; // Of the picture, for each press of an arrow key.
+const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const main = find(".teaching");
+const parts = {
+  steps: html("ol", { class: "steps" }),
+  seen: html("section", { class: "seen" }),
+  layout: html("section", { class: "layout" }),
+  words: html("div", { class: "words", role: "status" }),
+  actions: html("footer"),
+};
+let state;
+let moved = {}; // The handles that the adult has moved on this overlay.
+
+export function showTeaching(given = state) {
+  state = given;
+  const { view, setup } = state;
+  const teaching = view.menu ? null : setup?.teaching;
+  main.hidden = !teaching;
+  if (!teaching) {
+    parts.seen.drawnFrom = undefined;
+    return fill(main);
+  }
+  if (!main.firstChild) fill(main, Object.values(parts));
+
+  const { step, waiting, error, revision } = teaching;
+  const isLive = step !== "check" && step !== "learning";
+  main.dataset.step = step;
+  refill(parts.steps, step, () => drawSteps(step));
+  refill(parts.seen, isLive || [step, revision], () => {
+    moved = {};
+    if (isLive) return liveCamera();
+    return step === "check" ? drawOverlay(teaching) : html("div", { class: "learning" }, icon("sun"));
+  });
+  if (!waiting) refill(parts.layout, view.places, () => view.places.length > 0 && drawTable(view, LAYOUT_WIDTH));
+  refill(parts.words, [view.text, error, step], () => [
+    error && html("p", { class: "error" }, error),
+    html("p", {}, view.text.replace(error ?? "", "")),
+    step === "check" && Object.keys(teaching.handles).length > 0 &&
+      html("p", { class: "hint" }, t("If a point is off, drag it to its place and learn again.")),
+  ]);
+  const isUnlearned = Object.keys(moved).length > 0;
+  refill(parts.actions, [step, waiting, isUnlearned], () => drawActions(teaching, isUnlearned));
+}
+
+function drawSteps(step) {
+  const labels = { aim: t("Aim"), bare: t("Bare"), start: t("Start"), sample: t("Sample"), check: t("Check") };
+  const current = Object.keys(labels).indexOf(step === "learning" ? "check" : step);
+  return Object.values(labels).map((label, index) =>
+    html("li", { class: classes(index < current && "done"), "aria-current": index === current ? "step" : null }, label));
+}
+
+function drawActions({ step, waiting }, isUnlearned) {
+  const act = (action) => () => control({ act: action });
+  const primary = (symbol, label, onclick, disabled) =>
+    button(symbol, label, onclick, { class: "button primary", disabled });
+  const next = () => {
+    if (step === "aim") return primary("ok", t("Next"), act("snap"));
+    if (step === "learning") return primary("camera", t("Learning"), null, true);
+    if (step !== "check") return primary("camera", waiting ? t("Hands away!") : t("Take the picture"), act("snap"), waiting);
+    if (isUnlearned) return primary("ui-again", t("Learn again"), () => control({ handles: moved }));
+    return primary("ok", t("Keep it"), act("keep"), waiting);
+  };
+  return [
+    button(null, t("Cancel"), act("cancel")),
+    button(null, t("Back"), act("back"), { disabled: step === "aim" || step === "learning" }),
+    next(),
+  ];
+}
+
+function drawOverlay({ handles, revision }) {
+  const image = html("img", { src: `/api/overlay?revision=${revision}`, alt: t("What was found"), draggable: "false" });
+  const frame = html("div", { class: "overlay" }, image);
+  image.addEventListener("load", () => frame.style.setProperty("--aspect", image.naturalWidth / image.naturalHeight));
+  frame.append(...Object.entries(handles).map(([name, point]) => drawHandle(name, point, frame)));
+  return frame;
+}
+
+function drawHandle(name, point, frame) {
+  let [x, y] = point;
+  let grip = null; // Where the finger holds it, so that it does not jump under the finger.
+
+  function moveTo(newX, newY) {
+    [x, y] = [clamp(newX, 0, 1), clamp(newY, 0, 1)];
+    node.style.setProperty("--x", x);
+    node.style.setProperty("--y", y);
+    node.classList.add("moved");
+    moved[name] = [x, y];
+    showTeaching();
+  }
+
+  const node = html("button", {
+    type: "button", class: "handle", "--x": x, "--y": y, title: name, "aria-label": t("Point: {name}", { name }),
+    onpointerdown(event) {
+      node.setPointerCapture(event.pointerId);
+      grip = { x, y, clientX: event.clientX, clientY: event.clientY };
+    },
+    onpointermove(event) {
+      if (!grip) return;
+      const [dx, dy] = [event.clientX - grip.clientX, event.clientY - grip.clientY];
+      if (dx || dy) moveTo(grip.x + dx / frame.clientWidth, grip.y + dy / frame.clientHeight);
+    },
+    onlostpointercapture: () => (grip = null),
+    onkeydown(event) {
+      const way = ARROW_KEYS[event.key];
+      if (!way) return;
+      event.preventDefault();
+      moveTo(x + way[0] * NUDGE, y + way[1] * NUDGE);
+    },
+  });
+  return node;
+}
