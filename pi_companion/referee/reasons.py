@@ -6,8 +6,9 @@ Places count from 1. A tin is named by its color. In an event, `repairs` is a li
 EVENTS: dict[str, tuple[str, ...]] = {
     # The start position has been seen.
     "ready": (),
-    # The referee has restarted itself. `face` is the roll that did it; None with own dice.
-    "new-game": ("face",),
+    # The referee has restarted itself. `face` is the roll that did it; None with own dice, where the first move
+    # does it. `start` is the table that the new game began from.
+    "new-game": ("face", "start"),
     # `owed` and `targets` are the status's after the throw. `player` is None in a game without turns.
     "roll": ("face", "owed", "targets", "player"),
     "coin": ("side", "owed", "targets"),

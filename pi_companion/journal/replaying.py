@@ -1,0 +1,103 @@
+"""Refereeing a recording from its first line to its last deadline."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pi_companion.errors import CompanionError
+from pi_companion.journal.recording import Frame, Line, Recording
+from pi_companion.readings import Json
+from pi_companion.referee.inputs import Input, Recount
+from pi_companion.referee.match import Match
+from pi_companion.referee.status import Event, Status
+
+if TYPE_CHECKING:
+    from pi_companion.vision.watcher import Look
+
+
+@dataclass(frozen=True)
+class Replay:
+    recording: Recording
+    events: list[Event]
+    status: Status
+
+    def report(self) -> Json:
+        describe, status = self.recording.game.presenter.describe, self.status
+        return {
+            "recording": str(self.recording.path),
+            "game": self.recording.game.name,
+            "phase": status.phase,
+            "finished": status.phase == "finished",
+            "certain": status.certain,
+            "by_the_rules": status.by_the_rules,
+            "table": status.table,
+            "result": status.result,
+            "events": [{"t": round(e.t, 3), "type": e.type, **e.details, "text": describe(e)} for e in self.events],
+        }
+
+
+def replay(recording: Recording, profile: Path | None = None, rotation: int = 0) -> Replay:
+    match = Match(recording.game.referee, recording.options)
+    if any(isinstance(line.given, Frame) for line in recording.lines):
+        inputs = _watched(recording, match, profile, rotation)
+    else:
+        inputs = ((line.t, line.given) for line in recording.lines if not isinstance(line.given, Frame))
+    events = [event for t, given in inputs for event in match.feed(t, given)]
+    events += match.advance(math.inf)
+    return Replay(recording, events, match.status)
+
+
+def _watched(recording: Recording, match: Match, profile: Path | None, rotation: int) -> Iterator[tuple[float, Input]]:
+    """The inputs, with what vision makes of the frames in their place."""
+    if profile is None:
+        raise CompanionError(f"{recording.path}: it has frames, so it needs --profile")
+    from pi_companion.vision.pictures import StoredFrame
+    from pi_companion.vision.teaching import open_profile
+    from pi_companion.vision.watcher import Watcher
+
+    name = recording.game.name
+    watcher = Watcher({name: open_profile(profile, recording.game).reader()}, name)
+    # A recording that states its recounts is not counted a second time from its frames.
+    counts_loose = not any(isinstance(line.given, Recount) for line in recording.lines)
+    counter = _Counter()
+    counting = False
+
+    def told(look: "Look | None") -> Iterator[tuple[float, Input]]:
+        if look is not None:
+            yield look.t, look.sight
+            if counting and (recount := counter.take(match.status.recount, look.loose)):
+                yield look.t, recount
+
+    def watch(line: Line, frame: Frame) -> "Look | None":
+        try:
+            return watcher.feed(line.t, StoredFrame(recording.path.parent / frame.path, rotation))
+        except CompanionError as error:
+            raise CompanionError(f"{recording.path}, line {line.number}: {error}") from None
+
+    for line in recording.lines:
+        yield from told(watcher.idle(line.t))
+        if isinstance(line.given, Frame):
+            yield from told(watch(line, line.given))
+        else:
+            yield line.t, line.given
+        if counts_loose and counting != (match.status.recount is not None):
+            counting = not counting
+            watcher.count_loose(counting)
+    yield from told(watcher.idle(math.inf))
+
+
+class _Counter:
+    """Pieces that still lie on the card from one tin are not the next tin's."""
+
+    def __init__(self) -> None:
+        self._counted: tuple[str, ...] | None = None
+
+    def take(self, tin: str | None, loose: tuple[str, ...] | None) -> Recount | None:
+        if loose == ():
+            self._counted = None
+        if not tin or not loose or loose == self._counted:
+            return None
+        self._counted = loose
+        return Recount(tin, loose)

@@ -1,0 +1,282 @@
+"""One step of the referee: the buttons, the adult's orders and the deadlines. `Watching` has the rest."""
+
+from dataclasses import replace
+from typing import cast
+
+from pi_companion.readings import Blind, Busy, Seen
+from pi_companion.referee.inputs import (
+    Adopt,
+    Coin,
+    Correct,
+    End,
+    Input,
+    Recount,
+    Resume,
+    Roll,
+    SetOptions,
+    Tick,
+    Undo,
+)
+from pi_companion.referee.state import UNDO_DEPTH, WAIT_S, Checkpoint
+from pi_companion.referee.status import Status
+from pi_companion.referee.umpire import G, R, plain
+from pi_companion.referee.watching import Watching
+
+
+class Step(Watching[G, R]):
+    def take(self, given: Input) -> None:
+        game, before = self.state.game, self._outcome()
+        match given:
+            case Seen(reading):
+                self.see(cast(R, reading))
+                self._release()
+            case Busy():
+                if self.state.blind_since is None:
+                    self.state.sight = "busy"
+            case Blind(reason):
+                self.lose_sight(reason)
+                self._release()
+            case Roll() | Coin() | Adopt():
+                self._press(given)
+            case Undo():
+                self._undo()
+            case Correct():
+                self._correct(given)
+            case SetOptions():
+                self._configure(given)
+            case End():
+                self._end(asked=True)
+            case Recount():
+                self._recount(given)
+            case Resume():
+                self._resume()
+            case Tick():
+                self._tick()
+        self._announce(game, before)
+
+    def _outcome(self) -> Status:
+        standing = self.standing
+        return replace(standing, by_the_rules=standing.by_the_rules and self.state.by_the_rules)
+
+    def _announce(self, game: G, before: Status) -> None:
+        now = self._outcome()
+        if now.phase == "playing":
+            if before.phase != "playing" and not any(event.type in ("new-game", "reopened") for event in self.events):
+                self.say("reopened")
+            for warning in self.umpire.warnings(self.state.game):
+                if warning not in self.umpire.warnings(game):
+                    self.say(warning.type, **warning.details)
+            return
+        self.state.hold = self.state.objection = self.state.suspicion = None
+        self.stop_timers("grace", "grabbed", "idle")
+        told = ("phase", "recount", "result", "certain", "by_the_rules")
+        if now.phase == "recount" and now.recount != before.recount:
+            self.say("recount", tin=now.recount)
+        elif now.phase == "finished" and any(getattr(now, key) != getattr(before, key) for key in told):
+            self.say("finished", result=now.result, certain=now.certain, by_the_rules=now.by_the_rules)
+
+    def _tick(self) -> None:
+        state = self.state
+        name = min(state.timers, key=state.timers.__getitem__, default=None)
+        if name is None or state.timers[name] > self.t:
+            return
+        self.stop_timers(name)
+        if name == "wait":
+            self._release()
+        elif name == "grace" and state.sight == "clear":
+            self.raise_objection()
+        elif name == "grabbed":
+            self._end(asked=False)
+        elif name == "idle" and state.hold is None:
+            state.hold, state.objection, state.suspicion = "idle", None, None
+            self.say("paused")
+
+    def _press(self, given: Roll | Coin | Adopt) -> None:
+        state = self.state
+        if state.waiting is None:
+            self.set_timer("wait", WAIT_S)
+        if state.waiting is None or isinstance(given, Adopt):
+            state.waiting = given
+        if state.sight != "busy":
+            self._release()
+
+    def _release(self) -> None:
+        given, self.state.waiting = self.state.waiting, None
+        self.stop_timers("wait")
+        if isinstance(given, Adopt):
+            self._adopt()
+        elif given:
+            # UNDO may have gone back past a throw of this kind.
+            given = next((kept for kept in self.state.kept if type(kept) is type(given)), given)
+            if self.state.blind_since is None:
+                self._throw(given)
+            else:
+                self._throw_blind(given)
+
+    def _throw(self, given: Roll | Coin) -> None:
+        state = self.state
+        settled = state.sight == "clear"
+        if settled and isinstance(given, Roll) and state.hold != "setup" and self._wants_new_game():
+            self.restart(self.reading)
+            self.say("new-game", face=given.face, start=self.standing.table)
+        elif owed := self._obstacle(settled):
+            self._remind(owed)
+            return
+        reading = self.reading if settled else self.umpire.unread
+        verdict = self.umpire.throw(self.state.game, given, reading, self.state.reminded)
+        if verdict is None:
+            self._remind(self.standing.owed)
+        else:
+            self.accept(verdict)
+            self._show(given)
+
+    def _wants_new_game(self) -> bool:
+        left_alone = self.state.hold == "idle" and self.umpire.is_start(self.reading)
+        return left_alone or self.is_foreign_start()
+
+    def _obstacle(self, settled: bool) -> str | None:
+        """What has to be done before any throw. A throw itself ends a pause, and outweighs an unsure place."""
+        state = self.state
+        if state.hold == "setup":
+            return "setup"
+        if self.standing.phase == "recount":
+            return "recount"
+        verdict = self.umpire.watch(state.game, state.reading, self.t) if settled else None
+        if self.standing.phase == "finished":
+            if verdict and verdict.legal and verdict.calls:
+                self.accept(verdict)
+            return "nothing" if self.standing.phase == "finished" else None
+        if verdict and (self.difference.repairs if state.hold == "restoring" else state.hold and not verdict.legal):
+            state.hold = "restoring"
+            return "restore"
+        if verdict and verdict.objection:
+            self.raise_objection()
+            return "repair"
+        if not settled and state.objection and not state.reminded:
+            return "repair"
+        state.fresh_start = None
+        self.carry_on()
+        self.withdraw_objection()
+        return None
+
+    def _remind(self, owed: str) -> None:
+        standing = self.standing
+        self.state.reminded = True
+        targets = list(standing.targets) if owed == standing.owed else []
+        self.say("reminder", owed=owed, roll=self.state.coin or self.state.roll, targets=targets)
+
+    def _throw_blind(self, given: Roll | Coin) -> None:
+        state = self.state
+        if self.standing.phase == "playing":
+            state.game = self.umpire.throw_unwatched(state.game, given)
+            state.unwatched, state.history, state.undone = True, (), ()
+            state.hold = "setup" if state.hold == "setup" else None
+            self.withdraw_objection()
+        self._show(given)
+
+    def _show(self, given: Roll | Coin) -> None:
+        state, standing = self.state, self.standing
+        if given in state.kept:
+            index = state.kept.index(given)
+            state.kept = state.kept[:index] + state.kept[index + 1 :]
+        if state.history:
+            last = state.history[-1]
+            # Own dice bind nobody, and without moves the list would grow for ever.
+            throws = (*last.throws, given)[-UNDO_DEPTH:] if state.options.dice == "panel" else ()
+            state.history = (*state.history[:-1], replace(last, throws=throws))
+        state.reminded = False
+        self.stay_awake()
+        owed, targets = ("roll", []) if state.unwatched else (standing.owed, list(standing.targets))
+        if isinstance(given, Roll):
+            state.roll, state.coin = given.face, None
+            self.say("roll", face=given.face, owed=owed, targets=targets, player=standing.details.get("turn"))
+        else:
+            state.coin = given.side
+            self.say("coin", side=given.side, owed=owed, targets=targets)
+
+    def _undo(self) -> None:
+        state = self.state
+        if state.objection or state.suspicion:
+            # The mistake is what they want to take back.
+            state.objection = None
+            self.withdraw_suspicion()
+        elif state.history and state.hold not in ("setup", "cleared"):
+            last, state.history = state.history[-1], state.history[:-1]
+            state.undone = (*state.undone, Checkpoint(state.game, last.move))
+            state.kept = (*last.throws, *state.kept)
+            state.game = self.umpire.configure(last.game, state.options)
+            state.roll, state.coin = self.standing.roll, self.standing.coin
+        else:
+            self.say("undo", done=False, repairs=[])
+            return
+        state.hold, state.fresh_start, state.reminded = "restoring", None, False
+        self.stay_awake()
+        self.say("undo", done=True, repairs=plain(self.difference.repairs))
+        if state.sight == "clear" and not self.difference.repairs and not self.difference.unsure:
+            self.carry_on()
+
+    def _adopt(self) -> None:
+        state = self.state
+        if self.standing.phase == "recount":
+            self._end(asked=True)
+        elif self.standing.phase == "playing":
+            verdict = self.umpire.watch(state.game, state.reading, self.t)
+            if verdict.legal and state.hold != "setup":
+                self.accept(verdict)
+                self.withdraw_objection()
+            self.adopt(asked=True, unwatched=state.unwatched or state.reading == self.umpire.unread)
+
+    def _correct(self, correction: Correct) -> None:
+        state = self.state
+        try:
+            self.umpire.check(correction)
+        except ValueError:
+            return
+        self.say("corrected", place=correction.place)
+        self.accept(self.umpire.correct(state.game, correction, state.reading, self.t))
+        # UNDO would bring the misread back.
+        state.history, state.undone = (), ()
+        self._look_again()
+
+    def _look_again(self) -> None:
+        if self.state.sight == "clear" and self.standing.phase == "playing":
+            self.see(self.state.reading)
+
+    def _configure(self, given: SetOptions) -> None:
+        state = self.state
+        if given.options.dice != state.options.dice:
+            state.roll, state.coin, state.kept, state.fresh_start = None, None, (), None
+        state.options = given.options
+        self.say("options")
+        # A finished game keeps its result: these options are for the next one.
+        if self.standing.phase != "finished":
+            state.game = self.umpire.configure(state.game, given.options)
+            self._look_again()
+
+    def _end(self, *, asked: bool) -> None:
+        state = self.state
+        if state.hold == "setup":
+            if not self.umpire.missing(self.reading) or state.reading == self.umpire.unread:
+                self._remind("setup")
+                return
+            self.adopt(asked=True, unwatched=True)
+        if self.standing.phase == "playing" and state.unwatched:
+            self.adopt(asked=False, unwatched=True)
+        if self.standing.phase != "finished":
+            state.history = (*state.history, Checkpoint(state.game, {}))[-UNDO_DEPTH:]
+            state.game = self.umpire.end(state.game, self.reading, asked)
+
+    def _recount(self, given: Recount) -> None:
+        if (
+            self.standing.phase != "playing"
+            and (game := self.umpire.recount(self.state.game, given)) != self.state.game
+        ):
+            self.state.game, self.state.history = game, ()
+            self.say("recounted", tin=given.tin, pieces=list(given.pieces))
+
+    def _resume(self) -> None:
+        state = self.state
+        state.sight, state.reading, state.blind_since = "busy", self.umpire.unread, None
+        state.resumed, state.waiting, state.objection, state.suspicion, state.timers = True, None, None, None, {}
+        self.say("resumed")
+        self.stay_awake()

@@ -1,0 +1,251 @@
+"""The half of a step that follows the table: readings, objections, pauses and blindness."""
+
+from typing import Generic
+
+from pi_companion.readings import BlindReason
+from pi_companion.referee.state import GLANCE_S, GRABBED_S, GRACE_S, IDLE_S, UNDO_DEPTH, Checkpoint, State
+from pi_companion.referee.status import Event, Objection, Status
+from pi_companion.referee.umpire import Difference, G, R, Umpire, Verdict, plain
+
+
+class Watching(Generic[G, R]):
+    def __init__(self, umpire: Umpire[G, R], state: State[G, R], t: float) -> None:
+        self.umpire = umpire
+        self.state = state
+        self.t = t
+        self.events: list[Event] = []
+
+    @property
+    def standing(self) -> Status:
+        return self.umpire.status(self.state.game)
+
+    @property
+    def reading(self) -> R:
+        return self.umpire.corrected(self.state.game, self.state.reading)
+
+    @property
+    def difference(self) -> Difference:
+        return self.umpire.compare(self.state.game, self.reading)
+
+    def say(self, event: str, /, **details: object) -> None:
+        self.events.append(Event(self.t, event, details))
+
+    def set_timer(self, name: str, seconds: float) -> None:
+        self.state.timers = {**self.state.timers, name: self.t + seconds}
+
+    def stop_timers(self, *names: str) -> None:
+        self.state.timers = {name: due for name, due in self.state.timers.items() if name not in names}
+
+    def stay_awake(self) -> None:
+        if self.state.hold == "idle":
+            self.carry_on()
+        self.set_timer("idle", IDLE_S)
+
+    def carry_on(self) -> None:
+        if self.state.hold:
+            self.say({"setup": "ready", "restoring": "restored"}.get(self.state.hold, "continued"))
+        self.state.hold, self.state.undone = None, ()
+
+    def restart(self, start: R) -> None:
+        old = self.state
+        game = self.umpire.begin(old.options, start)
+        self.state = State(old.options, game, old.reading, hold=None, sight=old.sight)
+        self.stay_awake()
+
+    def accept(self, verdict: Verdict[G]) -> None:
+        state = self.state
+        made = [call.details for call in verdict.calls if call.type in ("move", "pass")]
+        earlier = state.history[: max(0, len(state.history) - verdict.taken_back)]
+        state.history = (*earlier, *map(Checkpoint, verdict.before, made))[-UNDO_DEPTH:]
+        state.game = verdict.game
+        for call in verdict.calls:
+            self.say(call.type, **call.details)
+        if verdict.calls:
+            state.reminded = False
+            self.stay_awake()
+
+    def withdraw_objection(self) -> None:
+        if self.state.objection:
+            self.say("cleared")
+        self.state.objection = self.state.suspicion = None
+        self.stop_timers("grace")
+
+    def raise_objection(self) -> None:
+        if objection := self.state.suspicion:
+            self.state.objection, self.state.suspicion = objection, None
+            self.say("objection", reason=objection.reason, repairs=plain(objection.repairs), **objection.details)
+        self.stop_timers("grace")
+
+    def lose_sight(self, reason: BlindReason) -> None:
+        state = self.state
+        if state.sight != reason:
+            self.say("blind", reason=reason)
+        state.sight, state.reading, state.suspicion = reason, self.umpire.unread, None
+        state.blind_since = self.t if state.blind_since is None else state.blind_since
+        self.stop_timers("grace", "grabbed")
+
+    def see(self, reading: R) -> None:
+        state = self.state
+        blind_s = None if state.blind_since is None else self.t - state.blind_since
+        state.sight, state.reading, state.blind_since = "clear", reading, None
+        if blind_s is not None:
+            self.say("sighted")
+        if state.hold == "setup":
+            self._await_start()
+            return
+        verdict = self.umpire.watch(state.game, reading, self.t)
+        if self._starts_anew(verdict):
+            return
+        if self.standing.phase != "playing":
+            # Putting things away must not touch the result; only a different last move does.
+            if verdict.moves or not verdict.calls:
+                self.accept(verdict)
+        elif reading == self.umpire.unread:
+            self.withdraw_suspicion()
+        elif not self._catches_up(verdict, blind_s):
+            self.judge(verdict)
+
+    def withdraw_suspicion(self) -> None:
+        self.state.suspicion = None
+        self.stop_timers("grace", "grabbed")
+
+    def judge(self, verdict: Verdict[G]) -> None:
+        state = self.state
+        resumed, state.resumed = state.resumed, False
+        if not verdict.over:
+            self.stop_timers("grabbed")
+        elif "grabbed" not in state.timers:
+            self.set_timer("grabbed", GRABBED_S)
+        if state.hold == "restoring":
+            self.restore(verdict)
+        elif verdict.abandoned or state.fresh_start is not None:
+            self._pause()
+        elif verdict.objection is None:
+            self._follow(verdict)
+        elif resumed:
+            state.hold = "restoring"
+            self.say("mismatch", repairs=plain(self.difference.repairs))
+        elif state.hold != "cleared":
+            self.stay_awake()
+            self._suspect(verdict.objection)
+
+    def restore(self, verdict: Verdict[G]) -> None:
+        undone, difference = self.state.undone, self.difference
+        # An unsure place may still hold the undone move.
+        touched = not undone or bool(self.umpire.compare(undone[-1].game, self.reading).repairs)
+        old_moves = [{**checkpoint.move, "revised": False} for checkpoint in undone]
+        other_move = touched and any({**move, "revised": False} not in old_moves for move in verdict.moves)
+        if not difference.repairs and (touched or not difference.unsure):
+            self.carry_on()
+        elif verdict.legal and other_move:
+            self.carry_on()
+            self.accept(verdict)
+
+    def adopt(self, *, asked: bool, unwatched: bool) -> None:
+        state = self.state
+        state.game, allowed = self.umpire.adopt(state.game, self.reading, unwatched)
+        state.by_the_rules &= allowed and not (asked and (state.objection or state.suspicion))
+        state.hold, state.history, state.undone, state.fresh_start = None, (), (), None
+        state.unwatched = state.resumed = state.reminded = False
+        self.stop_timers("grabbed")
+        self.withdraw_objection()
+        self.say("adopted", asked=asked, by_the_rules=state.by_the_rules)
+        self.stay_awake()
+
+    def _await_start(self) -> None:
+        state = self.state
+        if self.umpire.is_start(self.reading):
+            state.game, _ = self.umpire.adopt(state.game, self.reading, False)
+            state.unwatched = state.resumed = False
+            self.carry_on()
+            self.stay_awake()
+        elif state.unwatched and self.umpire.missing(self.reading):
+            self.adopt(asked=False, unwatched=True)
+
+    def is_foreign_start(self) -> bool:
+        """Whether the table is a start position that this game has not come to by itself."""
+        if not self.umpire.is_start(self.reading):
+            return False
+        return self.standing.phase != "playing" or bool(self.difference.repairs)
+
+    def _starts_anew(self, verdict: Verdict[G]) -> bool:
+        state = self.state
+        if state.options.dice != "own" or self.standing.phase == "recount":
+            return False
+        playing = self.standing.phase == "playing"
+        if self.is_foreign_start() and not (playing and verdict.legal and verdict.calls):
+            state.fresh_start = self.reading
+            return False
+        if (start := state.fresh_start) is None:
+            return False
+        if playing and not self.difference.repairs:
+            state.fresh_start = None if not self.difference.unsure else start
+            return False
+        first = self.umpire.watch(self.umpire.begin(state.options, start), state.reading, self.t)
+        if not (first.legal and first.moves and self.umpire.status(first.game).certain):
+            return False
+        self.restart(start)
+        self.say("new-game", face=None, start=self.standing.table)
+        self.accept(first)
+        return True
+
+    def _catches_up(self, verdict: Verdict[G], blind_s: float | None) -> bool:
+        """Adopt the table if play has gone on unseen."""
+        state = self.state
+        if not state.unwatched and (blind_s is not None or state.resumed) and state.hold in (None, "idle"):
+            unexplained = verdict.objection is not None and verdict.objection != state.objection
+            if state.options.dice == "own":
+                long = state.resumed or (blind_s or 0) > GLANCE_S
+                state.unwatched = unexplained or (long and bool(verdict.moves))
+            else:
+                state.unwatched = unexplained and not state.resumed
+        if not state.unwatched:
+            return False
+        if self.is_foreign_start() or (verdict.abandoned and verdict.objection is None):
+            self._pause()
+            return True
+        if verdict.legal:
+            self.accept(verdict)
+        self.adopt(asked=False, unwatched=True)
+        return True
+
+    def _pause(self) -> None:
+        self.state.objection = self.state.suspicion = None
+        self.stop_timers("grace")
+        if self.state.hold not in ("cleared", "idle"):
+            self.say("paused")
+        self.state.hold = "cleared"
+
+    def _follow(self, verdict: Verdict[G]) -> None:
+        state = self.state
+        if state.hold == "cleared":
+            # One unsure place must not keep a game paused, and a table that hardly shows must not wake it.
+            if not verdict.moves and len(self.difference.unsure) > 1:
+                return
+            self.carry_on()
+        self.withdraw_suspicion()
+        if state.objection and (verdict.moves or not self.difference.unsure & _places(state.objection)):
+            self.withdraw_objection()
+        if not state.objection:
+            self.accept(verdict)
+
+    def _suspect(self, objection: Objection) -> None:
+        state = self.state
+        if state.objection and state.objection.reason == objection.reason:
+            state.objection = objection
+            self.withdraw_suspicion()
+        elif state.suspicion != objection:
+            state.suspicion = objection
+            self.set_timer("grace", GRACE_S)
+        elif "grace" not in state.timers:
+            # Its grace ran out under a hand, and the hand has left it as it was.
+            self.raise_objection()
+
+
+def _places(objection: Objection) -> set[int | str]:
+    """Where the fault shows. A piece's several targets are only choices."""
+    return {
+        end
+        for repair in objection.repairs
+        for end in (repair.thing, repair.source, *(repair.targets if len(repair.targets) == 1 else ()))
+    }
