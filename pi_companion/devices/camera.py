@@ -1,11 +1,14 @@
 """What a camera is, and which one the settings mean. The drivers are imported only in the process that opens one."""
 
 import functools
+import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from pi_companion import config
+from pi_companion.config_file import CAMERA_KINDS
 from pi_companion.errors import CompanionError
 
 if TYPE_CHECKING:
@@ -41,7 +44,9 @@ CameraFactory = Callable[[], Camera]
 
 
 def camera_factory(settings: config.Camera) -> CameraFactory | None:
-    return None if settings.source == "none" else functools.partial(open_camera, settings)
+    word = settings.source.strip().lower()
+    source = word if word in CAMERA_KINDS else str(Path(settings.source).absolute())
+    return None if source == "none" else functools.partial(open_camera, replace(settings, source=source))
 
 
 def open_camera(settings: config.Camera) -> Camera:
@@ -56,11 +61,15 @@ def open_camera(settings: config.Camera) -> Camera:
         camera = _first_of([RibbonCamera, Webcam] if sensor else [Webcam, RibbonCamera], settings)
     elif settings.source == "picamera2":
         camera = RibbonCamera(settings)
-    elif settings.source == "usb" or Path(settings.source).resolve().is_relative_to(DEVICES):
+    elif settings.source == "usb" or _is_device(Path(settings.source)):
         camera = Webcam(settings)
     else:
         camera = VideoFile(settings)
     return _Turned(camera, settings.rotation) if settings.rotation else camera
+
+
+def _is_device(path: Path) -> bool:
+    return Path(os.path.realpath(path)).is_relative_to(DEVICES) and not os.path.isfile(path)
 
 
 def _first_of(kinds: list[Callable[[config.Camera], Camera]], settings: config.Camera) -> Camera:
@@ -76,9 +85,6 @@ def _first_of(kinds: list[Callable[[config.Camera], Camera]], settings: config.C
 class _Turned:
     def __init__(self, camera: Camera, degrees: int) -> None:
         self._camera, self._degrees = camera, degrees
-
-    def __str__(self) -> str:
-        return f"{self._camera}, turned by {self._degrees} degrees"
 
     def read(self) -> "Image | None":
         from pi_companion.vision.pictures import rotated

@@ -12,6 +12,7 @@ from luma.core.error import Error as LumaError
 from pi_companion.config import Display
 from pi_companion.devices.background import Background
 from pi_companion.devices.backoff import Backoff
+from pi_companion.devices.showing import Showing
 from pi_companion.views import oled as pictures
 from pi_companion.views.view import Cue, View
 from pi_companion.words import _
@@ -48,8 +49,7 @@ class Oled:
     def __init__(self, display: Display, connect: Callable[[], Any] | None = None, threaded: bool = True) -> None:
         self._wanted = connect is not None or display.controller != "none"
         self._connect = connect or functools.partial(open_display, display)
-        self._view: View | None = None
-        self._shown_at: float | None = None
+        self._showing = Showing()
         self._woken_at: float | None = None
         self._due = -math.inf
         # The rest belongs to the background thread.
@@ -66,25 +66,23 @@ class Oled:
         return _("The display does not answer.") if self._expected and self._retry.failures else None
 
     def show(self, view: View) -> None:
-        self._view, self._shown_at = view, None
+        self._showing.change(view)
         self.wake()
 
     def wake(self) -> None:
         self._woken_at, self._due = None, -math.inf
 
     def play(self, cue: Cue) -> None:
-        if cue != Cue():
-            self.wake()
+        self.wake()
 
     def tick(self, now: float) -> None:
-        if not self._wanted or self._view is None or now < self._due:
+        if not self._wanted or self._showing.view is None or now < self._due:
             return
-        self._shown_at = now if self._shown_at is None else self._shown_at
         self._woken_at = now if self._woken_at is None else self._woken_at
-        view = self._view if now - self._woken_at < BLANK_SECONDS else None
-        seconds = now - self._shown_at
+        view = self._showing.view if now - self._woken_at < BLANK_SECONDS else None
+        seconds = self._showing.seconds(now)
         change = pictures.next_change(view, seconds) if view else None
-        self._due = min(now + PROBE_SECONDS, math.inf if change is None else self._shown_at + change)
+        self._due = min(now + PROBE_SECONDS, math.inf if change is None else now + change - seconds)
         self._background.submit(functools.partial(self._update, view, seconds, now))
 
     def flush(self) -> bool:

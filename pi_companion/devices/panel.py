@@ -10,6 +10,7 @@ from pi_companion.config import Pins
 from pi_companion.controls import Button, Control, Edge
 from pi_companion.devices.backoff import Backoff
 from pi_companion.devices.pins import chosen_backend, open_factory
+from pi_companion.devices.showing import Showing
 from pi_companion.views import lights, tunes
 from pi_companion.views.view import Cue, Tune, View
 from pi_companion.words import _
@@ -96,8 +97,7 @@ class Panel:
         self._parts: dict[int, Any] = {}
         self._written: dict[int, object] = {}
         self._retry = Backoff(*RETRY_SECONDS)
-        self._view: View | None = None
-        self._shown_at: float | None = None
+        self._showing = Showing()
         self._tune: Tune | None = None
         self._played_at: float | None = None
         self._connect()
@@ -111,7 +111,7 @@ class Panel:
         return _("A button, a light or the buzzer does not work.")
 
     def show(self, view: View) -> None:
-        self._view, self._shown_at = view, None
+        self._showing.change(view)
 
     def play(self, cue: Cue) -> None:
         self._tune, self._played_at = cue.tune, None
@@ -122,9 +122,8 @@ class Panel:
             self._connect()
         for pin in self._buttons:
             self._use(pin, lambda switch: switch.check(now))
-        if self._view is not None:
-            self._shown_at = now if self._shown_at is None else self._shown_at
-            for pin, lit in zip(self._leds, lights.levels(self._view, now - self._shown_at, now), strict=False):
+        if view := self._showing.view:
+            for pin, lit in zip(self._leds, lights.levels(view, self._showing.seconds(now), now), strict=True):
                 self._write(pin, lit, _light)
         self._played_at = now if self._played_at is None else self._played_at
         self._write(self._buzzer, tunes.sounding(self._tune, now - self._played_at) if self._tune else None, _sound)

@@ -1,7 +1,7 @@
 """Choosing gpiozero's pin factory. Left to itself, gpiozero falls back in silence to ones that do not work."""
 
 import contextlib
-import importlib
+import importlib.util
 import os
 import sys
 import tempfile
@@ -61,6 +61,8 @@ def load(module: str, package: str) -> Any:
     if sys.modules.get(module):
         return sys.modules[module]
     try:
+        if importlib.util.find_spec(module) is None:
+            raise ModuleNotFoundError("it is not installed")
         with tempfile.TemporaryDirectory(prefix="pi-companion-") as folder, contextlib.chdir(folder):
             return importlib.import_module(module)
     except ImportError as error:

@@ -50,9 +50,6 @@ class RibbonCamera:
         except FAULTS as error:
             raise _fault(error) from error
 
-    def __str__(self) -> str:
-        return f"ribbon camera {self._model}"
-
     def read(self) -> Image | None:
         try:
             try:
@@ -81,8 +78,7 @@ class RibbonCamera:
 
     def _configure(self, settings: config.Camera) -> None:
         camera = self._camera
-        self._model = str(camera.camera_properties.get("Model", ""))
-        mode = _full_view(self._model, camera.sensor_resolution)
+        mode = _full_view(str(camera.camera_properties.get("Model", "")), camera.sensor_resolution)
         width = min(settings.width, mode[0]) // 2 * 2
         camera.configure(
             camera.create_video_configuration(

@@ -39,9 +39,6 @@ class VideoFile:
         self._owed = 0.0
         self._read_at: float | None = None
 
-    def __str__(self) -> str:
-        return f"video {self._path}"
-
     def read(self) -> Image:
         now = self._clock()
         if self._read_at is not None:

@@ -40,6 +40,9 @@ class ProcessEye:
         self._standing: dict[type, m.Order] = {}
         self._reports: list[m.Report] = []
         self._link: Link | None = None
+        self._heard_at: float | None = None
+        self._patience = OPENING_SECONDS
+        self._picture_wanted = False
         self._dying: list[tuple[Link, float]] = []
         self._retry = Backoff(*REPLACE_SECONDS)
         self._first_poll: float | None = None
@@ -93,9 +96,7 @@ class ProcessEye:
         if self._factory is None:
             return
         self._link = self._start(self._factory, self._profiles, self._recorder is not None)
-        self._heard_at: float | None = None
-        self._patience = OPENING_SECONDS
-        self._picture_wanted = False
+        self._heard_at, self._patience, self._picture_wanted = None, OPENING_SECONDS, False
         for order in self._standing.values():
             self._link.send(order)
 

@@ -9,7 +9,7 @@ import logging
 import math
 import os
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from pi_companion.devices.background import Background
@@ -45,9 +45,13 @@ class Recorder:
     def trouble(self) -> str | None:
         return _("The recording has stopped.") if self._folder.stopped else None
 
-    def begin(self, header: Json | str, game: str, now: float) -> None:
-        self._began, self._last = now, 0.0
+    def begin(self, header: Json | str, game: str, now: float, earlier: Iterable[Json | str] = ()) -> None:
+        """`earlier` are the lines of a game that is taken up again, without which a replay would start in mid-game."""
         self._submit(self._folder.begin, _object(header), game)
+        self._last = 0.0
+        for line in map(_object, earlier):
+            self._submit(self._folder.line, {**line, "t": self._stamp(line["t"])})
+        self._began = now - self._last
 
     def write(self, line: Json | str, now: float) -> None:
         if self._began is not None:

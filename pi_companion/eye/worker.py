@@ -31,9 +31,12 @@ class Worker:
         self._expected: str | None = None
         self._counting = self._picture_wanted = False
         self._fault: str | None = None
-        self._end_teaching()
+        self._snapping: str | None = None
+        self._snaps: dict[str, Image] = {}
+        self._found: teaching.Taught | None = None
+        self._watcher = Watcher({})
         if not self._open_profiles():
-            self._watch_anew()
+            self._say_taught()
 
     def obey(self, order: m.Order) -> None:
         match order:
@@ -96,13 +99,10 @@ class Worker:
             if cause := self._shelf.open(game):
                 self._say(m.Trouble(cause))
         if changed:
-            self._watch_anew()
+            self._watcher = Watcher(self._shelf.readers, self._expected)
+            self._watcher.count_loose(self._counting)
+            self._say_taught()
         return bool(changed)
-
-    def _watch_anew(self) -> None:
-        self._watcher = Watcher(self._shelf.readers, self._expected)
-        self._watcher.count_loose(self._counting)
-        self._say_taught()
 
     def _say_taught(self) -> None:
         self._say(m.Taught(tuple(game for game in GAMES if game in self._shelf.readers)))
@@ -142,6 +142,4 @@ class Worker:
         self._say_taught()
 
     def _end_teaching(self) -> None:
-        self._snapping: str | None = None
-        self._snaps: dict[str, Image] = {}
-        self._found: teaching.Taught | None = None
+        self._snapping, self._snaps, self._found = None, {}, None

@@ -1,0 +1,3 @@
+"""Private. The checks of `pi-companion doctor`."""
+
+__all__: list[str] = []

@@ -1,0 +1,42 @@
+"""All the checks, in order."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from pi_companion.config_file import EXAMPLE, find_config, load_config
+from pi_companion.doctor import machine, parts
+from pi_companion.doctor.findings import Finding, fail, note, ok
+from pi_companion.doctor.panel import PanelTest
+from pi_companion.errors import CompanionError
+from pi_companion.words import use_language
+
+STOP_SERVICE = "Stop it first (sudo systemctl stop pi-companion), and start it again afterwards."
+
+
+def examine(
+    path: Path | None,
+    *,
+    panel: bool,
+    picture: Path | None,
+    tell: Callable[[str], None],
+    ask: Callable[[str], bool] | None,
+) -> Iterator[Finding]:
+    yield from machine.versions()
+    try:
+        config = load_config(path)
+    except CompanionError as error:
+        yield fail("settings", str(error), f"Correct the file; {EXAMPLE} shows every key. The other checks need it.")
+        return
+    yield ok("settings", str(find_config(path) or "no file, so the defaults hold"))
+    use_language(config.play.language)
+    yield from machine.permissions(config)
+    yield from machine.power()
+    yield from machine.storage(config.storage)
+    if machine.service_holds_parts(config):
+        text = "pi-companion is running and holds the camera, the panel, the display and the speaker: none was tried"
+        yield (fail if panel or picture else note)("parts", text, STOP_SERVICE)
+        return
+    yield from parts.camera(config.camera, picture)
+    yield from parts.display(config.display)
+    yield from parts.sound(config.play)
+    yield from PanelTest(config.pins, tell, ask).run(panel)
