@@ -118,7 +118,7 @@ class Watching(Generic[G, R]):
             self.set_timer("grabbed", GRABBED_S)
         if state.hold == "restoring":
             self.restore(verdict)
-        elif verdict.abandoned or state.fresh_start is not None:
+        elif verdict.abandoned:
             self._pause()
         elif verdict.objection is None:
             self._follow(verdict)
