@@ -9,7 +9,7 @@ from pi_companion.tables import CONES, FLAVORS
 from pi_companion.views.common import face_speech
 from pi_companion.views.lights import DIE, showing
 from pi_companion.views.names import either, every, name, sentences, some, the
-from pi_companion.views.presenter import GamePresenter, places_among
+from pi_companion.views.presenter import GamePresenter, lesson_view, places_among
 from pi_companion.views.view import Arrow, Kit, Light, Place, Row, View
 from pi_companion.words import N_, _, ngettext
 
@@ -181,24 +181,26 @@ class CarlaPresenter(GamePresenter):
             owed = "" if status.owed in ("scoop", "roll") else self.owed_text(status)
             return sentences(face_speech(face), owed, _warning(status) if face != "sun" else "")
         moves = [event.details["kind"] for event in events if event.type == "move"]
-        if moves and status.owed == "melt":
-            return sentences(_("Oh, it's hot!"), self.owed_text(status))
         return sentences(
+            sentences(_("Oh, it's hot!"), self.owed_text(status)) if moves and status.owed == "melt" else "",
             _("Yum, thank you!") if "serve" in moves else "",
             _warning(status) if "sun-warning" in kinds else "",
             _("Next player!") if (moves or "melted" in kinds) and status.owed == "roll" else "",
         )
 
-    def verdict(self, result: Json) -> str:
+    def verdict(self, result: Json, by_the_rules: bool) -> str:
+        score = _("{summary}!").format(summary=self.summary(result)) if result["score"] is not None else ""
+        if not result["won"] and not by_the_rules:
+            # It may have been called off, and then the sun is not to blame.
+            return sentences(_("The stand closes for today. You were a good team!"), score)
         if not result["won"]:
             medal = _("You earn the popsicle medal.") if result["medal"] else ""
             return sentences(_("The sun was too hot today. You were a good team!"), medal, _("Shall we play again?"))
-        score = _("{summary}!").format(summary=self.summary(result)) if result["score"] is not None else ""
         return sentences(_("Hooray, every kid has an ice cream!"), score)
 
     def summary(self, result: Json) -> str:
         if (score := result["score"]) is None:
-            return _("Every kid was served") if result["won"] else _("The sun was too hot")
+            return _("Every kid was served") if result["won"] else _("Some kids are still waiting")
         text = ngettext("{score} point: {medal}", "{score} points: {medal}", score)
         return text.format(score=score, medal=name(self.award(result)))
 
@@ -212,7 +214,7 @@ class CarlaPresenter(GamePresenter):
 
     def lesson(self, picture: str) -> View:
         text, table = _LESSONS[picture]
-        return View("teach", _(text), prompt=("stand",), places=_places(table))
+        return lesson_view(_(text), "stand", _places(table))
 
     def correction(self, place: int, holder: str | None, items: Sequence[str]) -> Correct:
         if place not in range(1, CONES + 1):

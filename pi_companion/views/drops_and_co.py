@@ -1,6 +1,7 @@
 """Drops & Co. in pictures, lights and words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pi_companion.readings import Json
 from pi_companion.referee.inputs import Correct
@@ -9,7 +10,7 @@ from pi_companion.tables import COLORS, PIECES, TINS
 from pi_companion.views.common import face_speech
 from pi_companion.views.lights import TURNS, showing
 from pi_companion.views.names import either, every, name, player, sentences, the
-from pi_companion.views.presenter import GamePresenter, places_among
+from pi_companion.views.presenter import GamePresenter, lesson_view, places_among
 from pi_companion.views.view import DARK, Arrow, Kit, Place, Row, View
 from pi_companion.words import N_, _, ngettext, pgettext
 
@@ -24,6 +25,7 @@ _PROMPTS: dict[str, tuple[str, ...]] = {
     "shift": ("tin",),
     "crackers": ("cracker",),
 }
+_ALLOWS = {"two": ("drops", 2), "three": ("drops", 3), "tin": ("shift", 1), "cracker": ("crackers", 0)}
 _LESSONS: dict[str, tuple[str, tuple[Place, ...]]] = {
     "bare": (
         N_("Picture 1 of 3: only the machine, with no tins and no pieces. Then press ROLL."),
@@ -147,12 +149,16 @@ class DropsPresenter(GamePresenter):
         if status.recount:
             return _("Thank you!") if "recounted" in kinds else ""
         if "roll" in kinds and status.roll:
+            if status.owed == "roll":
+                # Nothing is owed while the table cannot be seen, but the players still need to hear what to do.
+                owed, drops = _ALLOWS[status.roll]
+                status = replace(status, owed=owed, details=status.details | {"drops": drops})
             return sentences(_turn_text(status), face_speech(status.roll), self.owed_text(status), _next(status))
         if "shift" in kinds and status.owed == "drops":
             return sentences(self.owed_text(status), _next(status))
         return _next(status) if "drop" in kinds else ""
 
-    def verdict(self, result: Json) -> str:
+    def verdict(self, result: Json, by_the_rules: bool) -> str:
         points = [
             ngettext("{player} has {score} point.", "{player} has {score} points.", abs(score)).format(
                 player=player(color), score=score
@@ -174,7 +180,7 @@ class DropsPresenter(GamePresenter):
 
     def lesson(self, picture: str) -> View:
         text, places = _LESSONS[picture]
-        return View("teach", _(text), prompt=("machine",), places=places)
+        return lesson_view(_(text), "machine", places)
 
     def correction(self, place: int, holder: str | None, items: Sequence[str]) -> Correct:
         if place not in range(1, TINS + 1):
@@ -199,7 +205,8 @@ def _place(tin: Json | None) -> Place:
 
 
 def _whose_turn(status: Status) -> str | None:
-    return (status.owed == "roll" and status.details.get("next")) or status.details.get("turn")
+    done = status.owed == "roll" and (status.roll is None or status.sight in ("clear", "busy"))
+    return (done and status.details.get("next")) or status.details.get("turn")
 
 
 def _turn_text(status: Status) -> str:

@@ -8,7 +8,7 @@ from pi_companion.readings import Json
 from pi_companion.referee.status import Event, Repair, Status
 from pi_companion.views.common import blind_prompt, blind_text, face_speech
 from pi_companion.views.names import sentences
-from pi_companion.views.view import DARK, Arrow, Count, Cue, Ending, Row, Tune, View
+from pi_companion.views.view import DARK, Arrow, Count, Cue, Ending, Place, Row, Tune, View
 from pi_companion.words import N_, _
 
 MOST_REPAIRS_TOLD = 5
@@ -77,7 +77,7 @@ class GamePresenter(ABC):
         """What the voice says about these events in ordinary play."""
 
     @abstractmethod
-    def verdict(self, result: Json) -> str:
+    def verdict(self, result: Json, by_the_rules: bool) -> str:
         """A certain result, told to the players."""
 
     @abstractmethod
@@ -132,7 +132,7 @@ class GamePresenter(ABC):
             tune = "cleared" if not status.certain else "win" if status.result.get("won", True) else "lose"
             spoken = self._result_text(status.result, status.certain, status.by_the_rules, spoken=True)
             return Cue(spoken, tune)
-        if tune in ("move", "cleared") and status.owed == "melt" and "move" in kinds:
+        if "move" in kinds and status.owed == "melt" and not status.objection:
             tune = "melt"
         speech = self._speech([event for event in events if event.type in kinds], status)
         if speech or tune:
@@ -199,7 +199,7 @@ class GamePresenter(ABC):
 
     def _result_text(self, result: Json, certain: bool, by_the_rules: bool, *, spoken: bool = False) -> str:
         if certain:
-            text = self.verdict(result)
+            text = self.verdict(result, by_the_rules)
         else:
             guess = "" if spoken else _("My guess: {summary}.").format(summary=self.summary(result))
             text = sentences(_("I couldn't see everything, so I'm not sure. Please count together!"), guess)
@@ -252,6 +252,10 @@ def _repairing(view: View, repairs: Sequence[Repair]) -> View:
         prompt=tuple(dict.fromkeys(arrow.thing for arrow in arrows))[:3] or ("unknown",),
         places=tuple(replace(place, target=number in targets) for number, place in enumerate(view.places, 1)),
     )
+
+
+def lesson_view(text: str, box: str, places: tuple[Place, ...]) -> View:
+    return View("teach", text, prompt=(box,), places=places, heading=text.partition(":")[0].strip())
 
 
 def places_among(ends: Sequence[int | str]) -> list[int]:

@@ -146,6 +146,8 @@ class View:
     notices: tuple[Notice, ...] = ()
     faces: tuple[str, ...] = ()
     """The faces of the die, coin or rod that was thrown last, to tumble through. Empty means the die."""
+    heading: str = ""
+    """A lesson's first words, to stand under its layout."""
 
 
 @dataclass(frozen=True)

@@ -58,23 +58,20 @@ def _entry(text: str, room: int) -> tuple[list[str], int]:
 
 
 def lesson(screen: Screen) -> None:
-    """The layout and its text take turns, and the layout comes back between pages of a long text."""
+    """The layout and the pages of its text take turns. Text that stands before the heading is news, and comes first."""
+    view = screen.view
     pages = font.pages(screen.words, screen.right, _LESSON_LINES)
-    lines = pages[0]
-    page, is_text = divmod(screen.cycle(2 * len(pages), _LESSON_SECONDS), 2)
-    if is_text:
-        shown = pages[page]
+    turn = screen.cycle(2 * len(pages), _LESSON_SECONDS)
+    if turn % 2 == view.text.startswith(view.heading):
+        shown = pages[turn // 2]
         for number, line in enumerate(shown):
-            font.write(screen.image, 0, (HEIGHT - len(shown) * font.LINE) // 2 + 1 + number * font.LINE, line)
+            font.write(screen.image, 0, (HEIGHT - len(shown) * font.LINE) // 2 + 2 + number * font.LINE, line)
     else:
-        empty = all(place.holder == "gap" for place in screen.view.places)
-        if empty and screen.view.prompt:
-            screen.icon(screen.view.prompt[0], (WIDTH - 50) // 2, 0, 50)
+        if view.prompt and all(place.holder == "gap" for place in view.places):
+            screen.icon(view.prompt[0], (WIDTH - 50) // 2, 0, 50)
         else:
             columns(screen, 0)
-        heading = screen.view.text.partition(":")[0].strip()
-        fits = font.width(heading) <= screen.right
-        font.centered(screen.image, screen.right // 2, CAPTION_TOP, heading if fits or not lines else lines[0])
+        font.centered(screen.image, screen.right // 2, CAPTION_TOP, view.heading)
     screen.badge()
 
 

@@ -97,7 +97,7 @@ def _award(screen: Screen, ending: Ending) -> None:
             screen.icon(row.holder, middle - 8 * len(ending.rows) + 16 * number, 18, 15)
             screen.icon(row.items[-1] if row.items else "gap", middle - 8 * len(ending.rows) + 16 * number + 3, 8, 9)
     else:
-        screen.icon("sun" if ending.certain else "unknown", middle - 15, 1, 30)
+        screen.icon("stand" if ending.certain else "unknown", middle - 15, 1, 30)
     _label(screen, middle, 50, font.wrap(label, room))
 
 

@@ -27,6 +27,11 @@ class Pen:
         pen._unit = self._unit * size / GRID
         return pen
 
+    @property
+    def pixels(self) -> float:
+        """How wide the grid will be on the display."""
+        return self._unit * GRID / _OVERSAMPLING
+
     def picture(self) -> Image.Image:
         return self._image.reduce(_OVERSAMPLING).convert("1", dither=Image.Dither.NONE)
 

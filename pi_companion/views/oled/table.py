@@ -94,7 +94,7 @@ def columns(screen: Screen, left: int, arrows: Sequence[Arrow] = ()) -> list[tup
         if stacked:
             top = _stack(screen, place.items, middle, floor, marked)
         else:
-            top = _pile(screen, place.items, middle, floor, marked, width // 2 - 1)
+            top = _pile(screen, place.items, middle, floor, marked, max(SMALL, width * 2 // 5))
         if stacked and (number in targets if arrows else place.target):
             screen.frame(middle - 7, _MARKER + 1 - (len(place.items) > 2), middle + 7, _FLOOR + 1)
             top = _MARKER + 1
@@ -107,6 +107,13 @@ def _as_it_lies(view: View, arrows: Sequence[Arrow]) -> list[Place]:
     places = [replace(place, marker=None) if arrows else place for place in view.places]
     kit = view.kit or Kit((), (), 0)
     for arrow in arrows:
+        if len(arrow.targets) == 1 and isinstance(target := arrow.targets[0], int) and target != arrow.source:
+            items = list(places[target - 1].items)
+            if arrow.thing in items:
+                items.remove(arrow.thing)
+                places[target - 1] = replace(places[target - 1], items=tuple(items))
+            elif arrow.thing in kit.holders and isinstance(arrow.source, str):
+                places[target - 1] = Place("gap")
         if not isinstance(arrow.source, int):
             continue
         place = places[arrow.source - 1]

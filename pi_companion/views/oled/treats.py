@@ -122,6 +122,9 @@ def star(pen: Pen) -> None:
 
 
 def orange(pen: Pen) -> None:
+    if pen.pixels < 20:  # the segments would be mere specks
+        plain_orange(pen)
+        return
     pen.ring(16, 16, 15, 3)
     pen.disc(16, 16, 10.3)
     pen.rays(16, 16, 0, 11, 6, 1.4, BLACK)

@@ -1,0 +1,271 @@
+import re
+from dataclasses import replace
+from typing import get_args
+
+import pytest
+
+from pi_companion.errors import Refusal
+from pi_companion.readings import BlindReason
+from pi_companion.referee import reasons
+from pi_companion.referee.inputs import Correct
+from pi_companion.referee.status import Event, Objection, Repair
+from pi_companion.views import common
+from pi_companion.views.oled import font
+from pi_companion.views.view import SYMBOLS, Arrow, Count, Cue, Place
+from pi_companion.words import use_language
+from tests.views.samples import (
+    CARLA,
+    COLLECTED,
+    DROPS,
+    ENDINGS,
+    FAULTS,
+    LOST,
+    OWING,
+    WON,
+    gallery,
+    machine,
+    objecting,
+    stand,
+)
+
+DETAILS = {
+    **{"face": "sun", "side": "kid", "roll": "sun", "owed": "sun", "targets": [4], "player": None, "revised": False},
+    **{"space": 4, "flavor": "caramel", "scoops": ["caramel"], "done": True, "repairs": [], "reason": "dark"},
+    **{"asked": True, "by_the_rules": True, "place": "sun", "certain": True, "result": WON.result},
+    **{"tin": "green", "square": 3, "pieces": ["red", "cracker"], "start": None},
+}
+TIN_EVENTS = {"recount", "recounted", "shift", "drop"}
+
+
+def event(kind, **details):
+    if kind in reasons.MOVES:
+        usual = {key: DETAILS[key] for key in reasons.MOVES[kind]} | {"kind": kind, "revised": False}
+        return Event(1, "move", usual | details)
+    return Event(1, kind, {key: DETAILS[key] for key in reasons.EVENTS[kind]} | details)
+
+
+def assert_reads_well(text):
+    assert re.fullmatch(r"[^\W_a-z].*[.!?]", text), text
+    assert not re.search(r"[{}]|None|  | \.|\b(tin|candy|cone)-", text), text
+    assert all(map(font.can_draw, text)), text
+
+
+def test_the_samples_cover_all_that_a_referee_can_say():
+    assert FAULTS.keys() == reasons.OBJECTIONS.keys()
+    assert OWING.keys() == reasons.OWED.keys() - {"repair", "nothing"}
+
+
+def test_every_view_has_a_sentence_and_known_symbols(language):
+    for key, view in gallery().items():
+        if not view.menu:
+            assert_reads_well(view.text)
+        used = {view.face, view.turn, *view.prompt, *view.progress, *view.faces}
+        used |= {symbol for place in view.places for symbol in (place.holder, place.marker, *place.items)}
+        used |= {end for a in view.arrows for end in (a.thing, a.source, *a.targets) if isinstance(end, str)}
+        used |= {symbol for row in (view.ending.rows if view.ending else ()) for symbol in (row.holder, *row.items)}
+        assert used - {None} <= SYMBOLS, key
+        assert len(view.prompt) <= 3, key
+
+
+def test_every_event_is_described(language):
+    for kind in (reasons.EVENTS.keys() - {"move", "objection"}) | reasons.MOVES.keys():
+        assert_reads_well((DROPS if kind in TIN_EVENTS else CARLA).describe(event(kind)))
+    assert_reads_well(DROPS.describe(event("roll", face="two", player="red")))
+    assert_reads_well(DROPS.describe(event("recounted", pieces=[])))
+
+
+def test_every_objection_is_told_in_its_own_words(language):
+    told = set()
+    for reason in reasons.OBJECTIONS:
+        presenter, status, raised = objecting(reason)
+        view = presenter.view(status)
+        assert view.mode == "objection"
+        assert presenter.cue([raised], status) == Cue(view.text, "objection")
+        assert_reads_well(presenter.describe(raised))
+        told.add(view.text)
+    assert len(told) == len(reasons.OBJECTIONS)
+
+
+def test_a_reminder_says_what_is_owed(language):
+    for owed, (presenter, status) in OWING.items():
+        cue = presenter.cue([event("reminder", owed=owed)], status)
+        assert cue.tune == "reminder"
+        assert_reads_well(cue.speech)
+        assert cue.speech in presenter.view(status).text
+    presenter, status, _ = objecting("cone-full")
+    assert presenter.cue([event("reminder", owed="repair")], status) == Cue(presenter.view(status).text, "reminder")
+
+
+def test_every_repair_is_a_sentence(language):
+    scoops = [(1, (2, 3)), (1, ("tray",)), (1, ("away",)), ("tray", (2,))]
+    cones = [(1, (1,)), (1, ("kid",)), (1, ("away",)), ("kid", (1,)), ("away", (1,))]
+    pieces = [(1, (2,)), (1, ("machine",)), (1, ("away",)), ("away", (2,))]
+    for presenter, status, things, ends in [
+        (CARLA, stand(), ("vanilla", "caramel", "strawberry", "pistachio"), scoops),
+        (CARLA, stand(), ("cone", "melted-cone"), cones),
+        (CARLA, stand(), ("sun",), [(1, (2,)), ("away", (1,))]),
+        (DROPS, machine(), ("candy-red", "candy-yellow", "candy-orange", "candy-green", "cracker"), pieces),
+        (DROPS, machine(), ("tin-red", "tin-yellow", "tin-orange", "tin-green"), [(1, (4,)), ("away", (2,))]),
+    ]:
+        for repair in (Repair(thing, *end) for thing in things for end in ends):
+            view = presenter.view(replace(status, phase="restoring", owed="restore", repairs=(repair,)))
+            assert_reads_well(view.text)
+            assert (view.arrows[0].source, view.arrows[0].targets) == (repair.source, repair.targets)
+
+
+def test_the_shared_wording_is_complete_and_distinct(language):
+    texts = [
+        *map(common.blind_text, get_args(BlindReason)),
+        *(common.refusal_text(reason, picture) for reason in get_args(Refusal) for picture in (None, "sample")),
+        *map(common.advice_text, ("dark", "glare", "blurred", None)),
+        common.not_saving().text,
+    ]
+    for text in texts:
+        assert_reads_well(text)
+    assert len(set(texts)) == len(texts)
+    assert len({common.blind_prompt(reason) for reason in get_args(BlindReason)}) == len(get_args(BlindReason))
+    labels = {common.name(symbol) for symbol in SYMBOLS}
+    assert len(labels) == len(SYMBOLS)
+    assert not labels & SYMBOLS
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ("en", "Cone 2 already has vanilla: put it on cone 3 or 5."),
+        ("de", "Waffel 2 hat schon Vanille: Leg die Kugel auf Waffel 3 oder 5."),
+        ("fr", "Le cornet 2 a déjà de la vanille\u00a0: pose la boule sur le cornet 3 ou 5."),
+    ],
+)
+def test_an_objection_names_the_place_and_the_repair(code, text):
+    use_language(code)
+    objection = Objection("same-flavor", {"space": 2, "flavor": "vanilla"}, (Repair("vanilla", 2, (3, 5)),))
+    view = CARLA.view(stand(objection=objection))
+    assert view.text == text
+    assert view.arrows == (Arrow("vanilla", 2, (3, 5)),)
+    assert [place.target for place in view.places] == [False, False, True, False, True, False]
+
+
+def test_tins_are_named_by_color_in_the_right_case():
+    use_language("de")
+    presenter, status, _ = objecting("piece-moved")
+    assert presenter.view(status).text.endswith("Leg das rote Bonbon aus der roten Dose in die gelbe Dose.")
+
+
+def test_undo_says_what_to_put_back():
+    cue = CARLA.cue([event("undo")], OWING["restore"][1])
+    assert cue.speech == "Let's go back. Put the strawberry scoop from cone 1 back in its tray."
+    assert CARLA.cue([event("undo", done=False)], stand()).speech.startswith("There is nothing to take back.")
+
+
+def test_the_voice_calls_the_roll_and_the_warning():
+    status = stand(roll="strawberry", owed="scoop", targets=(2, 3))
+    assert CARLA.cue([event("roll", face="strawberry")], status) == Cue("Strawberry! Cone 4 melts next.")
+    assert CARLA.cue([event("sun"), event("sun-warning")], stand()) == Cue("Cone 4 melts next. Next player!", "warning")
+    next_in_line = replace(OWING["melt"][1], details={"sun_steps": [None, None, None, None, 1, None]})
+    assert CARLA.cue([event("melt"), event("sun-warning", space=5)], next_in_line) == Cue(
+        "Oh, it's hot! Cone 4 melts. Take its scoops off and turn it over. Cone 5 melts next.", "melt"
+    )
+
+
+@pytest.mark.parametrize("changes", [{"owed": "drops", "details": {"drops": 2}}, {"sight": "no-camera"}])
+def test_the_voice_calls_the_turn_with_or_without_sight(changes):
+    cue = DROPS.cue([event("roll", face="two", player="red")], machine(roll="two", **changes))
+    assert cue.speech == "Your turn, Red! Two dots! Let 2 candies drop. Green is next."
+
+
+def test_a_pause_is_silent():
+    assert CARLA.cue([event("blind"), event("paused")], stand("paused", sight="dark")) == Cue()
+    assert CARLA.cue([event("continued")], stand()) is None
+
+
+@pytest.mark.parametrize("kind", ["corrected", "adopted", "reopened"])
+def test_a_correction_hushes_the_voice(kind):
+    assert CARLA.cue([event(kind)], stand()) == Cue()
+
+
+def test_nothing_is_said_that_no_longer_holds():
+    safe = stand(details={"sun_steps": [None] * 6})
+    for outdated in (objecting("cone-full")[2], event("sun-warning"), event("finished"), event("blind")):
+        assert CARLA.cue([outdated], safe) == Cue()
+
+
+def test_the_score_is_told_and_counted():
+    assert CARLA.cue([event("finished")], WON) == Cue(
+        "Hooray, every kid has an ice cream! 13 points: Creamy caramel medal!", "win"
+    )
+    ending = CARLA.view(WON).ending
+    assert (ending.award, ending.score, ending.counts[3]) == ("medal-creamy-caramel", 13, Count(0, (), 1, 4))
+    ending = DROPS.view(COLLECTED).ending
+    assert [row.holder for row in ending.rows if row.winner] == ["tin-orange"]
+    assert ending.rows[0].items[1:3] == ("candy-green", "cracker")
+    assert ending.counts[0] == Count(0, (2, 1), 0, 0, removed=True)
+
+
+def test_a_loss_gets_a_kind_word_and_a_game_called_off_blames_no_sun():
+    cue = CARLA.cue([event("finished")], LOST)
+    assert "good team" in cue.speech
+    assert cue.tune == "lose"
+    called_off = replace(LOST, by_the_rules=False, result={"won": False, "score": 6, "medal": "crispy cookie"})
+    speech = CARLA.cue([event("finished")], called_off).speech
+    assert "6 points: Crispy cookie medal" in speech
+    assert "sun" not in speech
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_a_doubtful_result_is_never_told_as_a_fact(ending):
+    presenter, status = ENDINGS[ending]
+    status = replace(status, certain=False)
+    cue = presenter.cue([event("finished")], status)
+    assert cue.speech == "I couldn't see everything, so I'm not sure. Please count together!"
+    assert cue.tune not in ("win", "lose")
+    assert presenter.view(status).text.startswith(cue.speech + " My guess: ")
+
+
+def test_history_gets_a_summary_and_a_symbol():
+    assert [(who.summary(status.result), who.award(status.result)) for who, status in ENDINGS.values()] == [
+        ("13 points: Creamy caramel medal", "medal-creamy-caramel"),
+        ("0 points: Popsicle medal", "medal-popsicle"),
+        ("Every kid was served", "kid-happy"),
+        ("Some kids are still waiting", "heart"),
+        ("Orange wins (Red 7, Green -1, Yellow 7, Orange 12)", "trophy"),
+        ("Red and Yellow win together (Red 7, Green -1, Yellow 7, Orange 12)", "trophy"),
+    ]
+
+
+def test_the_sample_lessons_show_the_teaching_layouts():
+    *_, melted, last = CARLA.lesson("sample").places
+    assert (melted, last) == (Place("cone-melted"), Place("cone", ("caramel", "strawberry", "pistachio"), "sun"))
+    assert [(place.holder, *place.items) for place in DROPS.lesson("sample").places] == [
+        ("tin-red", "cracker", "candy-green"),
+        ("tin-yellow", "cracker", "candy-orange"),
+        ("tin-orange", "cracker", "candy-yellow"),
+        ("tin-green", "cracker", "candy-red"),
+    ]
+
+
+def test_an_edit_becomes_a_correction():
+    assert CARLA.correction(3, None, ()) == Correct("sun", 3)
+    assert CARLA.correction(1, "cone", ("vanilla",)) == Correct("cone-1", ["vanilla"])
+    assert CARLA.correction(6, "cone-melted", ()) == Correct("cone-6", "melted")
+    assert CARLA.correction(6, "gap", ()) == Correct("cone-6", "gone")
+    tin = {"color": "red", "pieces": ["green", "cracker"]}
+    assert DROPS.correction(2, "tin-red", ("candy-green", "cracker")) == Correct("tin-2", tin)
+
+
+@pytest.mark.parametrize(
+    ("presenter", "edit"),
+    [
+        (CARLA, (0, "cone", ())),
+        (CARLA, (7, None, ())),
+        (CARLA, (1, "tin-red", ())),
+        (CARLA, (1, "cone", ("cracker",))),
+        (CARLA, (1, "cone", ("vanilla",) * 4)),
+        (DROPS, (5, "tin-red", ())),
+        (DROPS, (1, None, ())),
+        (DROPS, (1, "tin-red", ("vanilla",))),
+    ],
+)
+def test_an_edit_that_fits_no_table_is_refused(presenter, edit):
+    with pytest.raises(ValueError, match=r"space|square"):
+        presenter.correction(*edit)
