@@ -25,7 +25,7 @@ HAIRS = tuple(map(rgb, (0x2A1C18, 0x5B3720, 0xB4562A, 0xE3BD5C)))
 
 
 def pick(rng: np.random.Generator, options: Sequence[T]) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def mix(first: ArrayLike, second: ArrayLike, share: float) -> Array:

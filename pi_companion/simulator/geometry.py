@@ -59,6 +59,10 @@ class Plane:
     def at(self, x: float = 0, y: float = 0, z: float = 0, turn: float = 0) -> "Plane":
         return Plane(self.points((x, y), z), self.axes @ rotation(2, turn) if turn else self.axes)
 
+    def nudged(self, rng: np.random.Generator, cm: float, degrees: float) -> "Plane":
+        x, y = rng.uniform(-cm, cm, 2)
+        return self.at(x, y, turn=rng.uniform(-degrees, degrees))
+
     def raised(self, degrees: float) -> "Plane":
         """Hinged on its x axis: at 90 degrees it stands upright and faces the players."""
         return Plane(self.origin, self.axes @ rotation(0, degrees))

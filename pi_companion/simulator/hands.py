@@ -29,7 +29,7 @@ def draw_hand(canvas: Canvas, hand: Hand, target: Array) -> None:
         # On the line of sight, so that the hand hides the place although it is above it.
         towards = camera.position - target
         turn = np.random.default_rng([hand.seed, 1]).uniform(-28, 28)
-        plane = TABLE.at(*(target + towards * 3 / towards[2]), turn=turn).raised(-ARM_SLOPE_DEGREES)
+        plane = Plane(target + towards * 3 / towards[2]).at(turn=turn).raised(-ARM_SLOPE_DEGREES)
         plane = plane.at(y=-(1 - hand.reach) * WITHDRAWN_CM)
     corners = plane.points(rectangle(LEFT, BOTTOM, RIGHT, TOP))
     if hand.place != "all":

@@ -37,6 +37,7 @@ class Stage(ABC):
     def __init__(self, seed: int, size: tuple[int, int], extent: Array) -> None:
         self.seed, self.size = seed, size
         self._extent = extent
+        self._box: Plane = TABLE
         self._layers: dict[Layer, Any] = {}
         self._grain = self._random("grain")
         self._lay = self._random("lay")
@@ -105,7 +106,7 @@ class Stage(ABC):
     def move_box(self, seed: int) -> None:
         """Up to 3 cm and 7 degrees from where the box stood at first."""
         rng = self._random("box", seed)
-        places = (TABLE.at(*rng.uniform(-2.1, 2.1, 2), turn=rng.uniform(-7, 7)) for _ in range(TRIES))
+        places = (TABLE.nudged(rng, 2.1, 7) for _ in range(TRIES))
         self._box = next((place for place in places if self._in_view(self._camera, place)), TABLE)
         self._layers.clear()
 

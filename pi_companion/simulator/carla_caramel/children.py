@@ -102,7 +102,7 @@ class Children:
         if state.roll == "sun":
             return [("sun", {**table, "sun": state.sun - 1})] if state.sun > 1 else []
         return [
-            (place, _with(table, place, sorted([*cone, state.roll])))
+            (place, _with(table, place, sorted([*cone, str(state.roll)])))
             for place, cone in fresh
             if state.roll in cone and len(cone) < 3
         ]

@@ -32,7 +32,7 @@ class Edition:
         self.gloss = rng.uniform(0.05, 0.25)
         self.side = pick(rng, (-1, 1))
         """Where the kids queue."""
-        self.paints = {name: near(rng, mix(*map(rgb, ends), rng.random()), 5) for name, ends in PAINTS.items()}
+        self.paints = {name: near(rng, mix(rgb(a), rgb(b), rng.random()), 5) for name, (a, b) in PAINTS.items()}
         self.board = near(rng, rgb(pick(rng, BOARDS)))
         self.awning_depth = rng.uniform(3.2, 4)
         self.awning = TABLE.at(0, self.depth, self.height).raised(rng.uniform(12, 24)).at(y=-self.awning_depth)

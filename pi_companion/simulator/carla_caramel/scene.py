@@ -109,7 +109,7 @@ class Scene(Stage):
         cone = self._cones.get(place)
         if cone is None or cone.melted != melted:
             returned = self._served.pop(place, None)
-            plane = self._cone_space(place).at(*lay.uniform(-0.17, 0.17, 2), turn=lay.uniform(-2.5, 2.5))
+            plane = self._cone_space(place).nudged(lay, 0.17, 2.5)
             cone = self._cones[place] = Cone(plane, melted, returned.scoops if returned else [])
         missing = [] if melted else list(wanted)
         kept = []
@@ -123,7 +123,7 @@ class Scene(Stage):
             skip = len(free) > len(missing) - n and not self._tidy and lay.random() < SKIPPED_SLOT_CHANCE
             kept.append(Scoop(flavor, free[skip], (lay.normal(0, 0.06), lay.normal(0, 0.05), lay.normal(0, 3))))
         if missing:
-            cone.plane = cone.plane.at(*lay.uniform(-0.04, 0.04, 2), turn=lay.uniform(-0.6, 0.6))
+            cone.plane = cone.plane.nudged(lay, 0.04, 0.6)
         cone.scoops = kept
 
     def _cone_space(self, place: int) -> Plane:
@@ -132,7 +132,7 @@ class Scene(Stage):
     def _sun_space(self, space: int, crooked: Array) -> Plane:
         box = self._edition
         foot = box.awning.points((box.column(space - 1), box.awning_depth * 0.6) + crooked[:2] * 0.25)
-        return TABLE.at(*foot, turn=crooked[2] * 12)
+        return Plane(foot).at(turn=crooked[2] * 12)
 
     def _locate(self, place: Place) -> Array:
         if isinstance(place, int):

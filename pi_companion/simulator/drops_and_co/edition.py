@@ -34,11 +34,11 @@ class Edition:
         self.width, self.height = TINS * self.pitch + rng.uniform(1.5, 3.5), rng.uniform(22, 26)
         self.board = TABLE.raised(rng.uniform(74, 82))
         self.gloss = rng.uniform(0.08, 0.3)
-        self.paints = {name: near(rng, mix(*map(rgb, ends), rng.random()), 5) for name, ends in PAINTS.items()}
+        self.paints = {name: near(rng, mix(rgb(a), rgb(b), rng.random()), 5) for name, (a, b) in PAINTS.items()}
         self.tin_paints = {color: near(rng, self.paints[color] * 0.95, 7) for color in COLORS}
         self.metal = near(rng, mix(rgb(0xB4B6B8), rgb(0xC4B79A), rng.random()), 3)
         self.wood = near(rng, rgb(0xD8B582))
-        self.belt, self.knob = pick(rng, (rgb(0x2A282C), rgb(0xE8E4DE))), pick(rng, (self.wood, *BRIGHTS[4::3]))
+        self.belt, self.knob = pick(rng, (rgb(0x2A282C), rgb(0xE8E4DE))), pick(rng, (rgb(0xD8B582), *BRIGHTS[4::3]))
         half, r = self.width / 2, self.tin_radius
         self.tin = rectangle(-r, -r, r, r, r * 0.4) if self.square_tins else circle(r, 36)
         self.entrances = [(x, self.height * 0.8, half * 0.42) for x in (-half * 0.49, half * 0.49)]
