@@ -183,7 +183,7 @@ def _outcome(row: sqlite3.Row) -> Outcome:
 def _score(outcome: Outcome) -> int | None:
     """The players' shared score, or the best player's."""
     result = outcome.result or {}
-    return max(result.get("scores", {}).values(), default=result.get("score"))  # type: ignore[no-any-return]
+    return max(result.get("scores", {}).values(), default=result.get("score"))
 
 
 @contextlib.contextmanager

@@ -1,0 +1,35 @@
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pi_companion.cli.options import ConfigFile
+from pi_companion.config_file import load_config
+
+
+def command(
+    config: ConfigFile = None,
+    camera: Annotated[
+        str | None, typer.Option(metavar="SOURCE", help="auto, picamera2, usb, none, a webcam's path or a video file.")
+    ] = None,
+    record: Annotated[Path | None, typer.Option(metavar="DIR", help="Record each game here, with pictures.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Make the die and the coin repeatable, for tests.")] = None,
+) -> None:
+    """Referee games until stopped."""
+    from pi_companion.daemon.assembly import assembled
+    from pi_companion.daemon.desk import Desk
+    from pi_companion.devices.camera import camera_factory
+    from pi_companion.eye.process import ProcessEye
+
+    settings = load_config(config)
+    factory = camera_factory(replace(settings.camera, source=camera) if camera else settings.camera)
+    with assembled(
+        settings,
+        Desk(settings.storage.directory, time.monotonic),
+        lambda recorder: ProcessEye(factory, settings.storage.profiles, recorder),
+        seed=seed,
+        record=record and record.absolute(),
+    ) as daemon:
+        daemon.run()

@@ -1,0 +1,121 @@
+"""The adult's menu, worked with the three buttons."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol
+
+from pi_companion.controls import Act, Action, Button, Choose, Control, Teach
+from pi_companion.daemon.settings import Settings
+from pi_companion.games import GAMES
+from pi_companion.tables import COLORS
+from pi_companion.views.common import name
+from pi_companion.views.view import Menu, View
+from pi_companion.words import LANGUAGES, _
+
+
+class Pairing(Protocol):
+    def addresses(self) -> tuple[str, ...]: ...
+
+    def pairing_code(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class _Entry:
+    label: str
+    leads_to: "Control | _PageMaker | None"
+    """A control to carry out, a further page, or None to go back."""
+    symbol: str | None = None
+
+
+_Page = tuple[str, list[_Entry]]
+_PageMaker = Callable[[], _Page]
+
+STAYS_OPEN = ("kids", "dice", "sound")
+"""These switch over in place, so the adult sees the new value."""
+
+
+class AdultMenu:
+    def __init__(self, settings: Settings, pairing: Pairing | None, *, first_boot: bool = False) -> None:
+        self.first_boot = first_boot
+        self._settings = settings
+        self._pairing = pairing
+        self._trail: list[tuple[_PageMaker, int]] = [(self._welcome if first_boot else self._main, 0)]
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._trail)
+
+    def view(self) -> View:
+        page, selected = self._trail[-1]
+        title, entries = page()
+        menu = Menu(tuple(e.label for e in entries), selected % len(entries), tuple(e.symbol for e in entries))
+        return View("menu", title, menu=menu)
+
+    def tap(self, button: Button) -> Control | None:
+        page, selected = self._trail.pop()
+        entries = page()[1]
+        target = entries[selected % len(entries)].leads_to
+        if button == "coin":
+            self._trail.append((page, selected + 1))
+        elif button == "roll" and callable(target):
+            self._trail += [(page, selected), (target, 0)]
+        elif button == "roll" and target is not None and not callable(target):
+            stays = isinstance(target, Choose) and target.key in STAYS_OPEN
+            self._trail = [*self._trail, (page, selected)] if stays else []
+            return target
+        return None
+
+    def _main(self) -> _Page:
+        values = self._settings.values
+        own, kids, sound = values["dice"] == "own", values["kids"], values["sound"]
+        options = {
+            "kids": _Entry(_("Kids in line: {kids}").format(kids=kids), Choose("kids", 5 if kids == 4 else 4), "kid"),
+            "players": _Entry(_("Players"), partial(self._players, ()), "tin"),
+            "dice": _Entry(
+                _("Own dice: on") if own else _("Own dice: off"), Choose("dice", "panel" if own else "own"), "die"
+            ),
+        }
+        return _("Menu"), [
+            _Entry(_("Back to the game"), None),
+            _Entry(_("The table is right"), Act("adopt"), "ok"),
+            self._confirmed(_("New game"), "new-game", "button-roll"),
+            self._confirmed(_("End and count"), "end", "trophy"),
+            *(entry for key, entry in options.items() if key in GAMES[values["game"]].options),
+            _Entry(_("Sound: on") if sound else _("Sound: off"), Choose("sound", not sound)),
+            _Entry(_("Language"), self._languages),
+            _Entry(_("Choose the game"), self._games),
+            _Entry(_("Teach a box"), self._teach, "camera"),
+            *([_Entry(_("Pair a phone"), partial(self._pair, self._pairing))] if self._pairing else []),
+            self._confirmed(_("Shut down"), "shut-down", "pause"),
+        ]
+
+    def _confirmed(self, label: str, action: Action, symbol: str) -> _Entry:
+        # "No" comes first, so that a child drumming on ROLL does no harm.
+        return _Entry(label, lambda: (label, [_Entry(_("No"), None), _Entry(_("Yes"), Act(action), "ok")]), symbol)
+
+    def _players(self, chosen: tuple[str, ...]) -> _Page:
+        def then(color: str) -> Control | _PageMaker:
+            players = (*chosen, color)
+            return Choose("players", players) if len(players) == len(COLORS) else partial(self._players, players)
+
+        entries = [_Entry(name(f"tin-{color}"), then(color), f"tin-{color}") for color in COLORS if color not in chosen]
+        if len(chosen) >= 2:
+            entries.append(_Entry(_("Nobody else"), Choose("players", chosen), "ok"))
+        return _("Who is next?") if chosen else _("Who starts?"), entries
+
+    def _languages(self) -> _Page:
+        return _("Language"), [_Entry(label, Choose("language", code)) for code, label in LANGUAGES.items()]
+
+    def _games(self) -> _Page:
+        return _("Choose the game"), [_Entry(game.title, Choose("game", game.name)) for game in GAMES.values()]
+
+    def _teach(self) -> _Page:
+        return _("Teach a box"), [_Entry(game.title, Teach(game.name), "camera") for game in GAMES.values()]
+
+    def _welcome(self) -> _Page:
+        title, entries = self._teach()
+        return title, [*entries, _Entry(_("Just be a die"), None, "die")]
+
+    def _pair(self, pairing: Pairing) -> _Page:
+        return _("Pair a phone"), [_Entry(text, None) for text in (pairing.pairing_code(), *pairing.addresses())]

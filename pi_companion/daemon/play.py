@@ -1,0 +1,185 @@
+"""The games at the table: which one is on, the die and the coin, and what is shown of them."""
+
+import contextlib
+import math
+import random
+from dataclasses import replace
+
+from pi_companion.controls import Edit
+from pi_companion.daemon.buttons import Tap
+from pi_companion.daemon.lull import Lull
+from pi_companion.daemon.recount import Card
+from pi_companion.daemon.settings import Settings
+from pi_companion.daemon.sitting import Sitting
+from pi_companion.eye.messages import CountLoose, Expect, Eye
+from pi_companion.eye.recorder import Recorder
+from pi_companion.games import GAMES
+from pi_companion.journal.keeper import Journal
+from pi_companion.journal.recording import input_line
+from pi_companion.readings import Blind, Busy, Seen, Sight
+from pi_companion.referee.inputs import Coin, Input, Recount, Resume, Roll, SetOptions, Undo
+from pi_companion.referee.status import Event
+from pi_companion.views.lights import TUMBLE_SECONDS
+from pi_companion.views.view import Cue, View
+from pi_companion.words import _, language
+
+REST_S = 0.4
+"""A button pressed again sooner is being mashed."""
+SHOWN_S = 0.4
+"""How long a landed die is safe from the next press."""
+ENDING_S = 1800.0
+"""How long the score stays up."""
+
+
+class Play:
+    def __init__(
+        self, settings: Settings, journal: Journal, eye: Eye, dice: random.Random, recorder: Recorder | None, now: float
+    ) -> None:
+        self._settings = settings
+        self._journal = journal
+        self._eye = eye
+        self._dice = dice
+        self._recorder = recorder
+        self._sight: Sight | None = None
+        self._seen: Seen | None = None
+        self._lull = Lull(now)
+        self._card = Card()
+        self._counting = False
+        self._landing = -math.inf
+        self._over_since: float | None = None
+        self._untold: list[Event] = []
+        self._cue: Cue | None = None
+        self._drawn: tuple[object, View] | None = None
+        self._sittings: dict[str, Sitting] = {}
+        """One per game, so that a game lives on while the other box is on the table."""
+        self._take_up(settings.values["game"], now)
+
+    def _take_up(self, name: str, now: float) -> None:
+        game = GAMES[name]
+        self._settings.choose("game", name)
+        self._eye.send(Expect(name))
+        self._sight = self._seen = None
+        self._lull = Lull(now)
+        earlier = self._sittings.get(name) or Sitting.resume(game, self._journal, now)
+        self._sit(earlier or Sitting(game, self._settings.options, self._journal, now), now)
+        if self.sitting.begun:
+            self.feed(Resume(), now)
+
+    def _sit(self, sitting: Sitting, now: float) -> None:
+        self.sitting = self._sittings[sitting.game.name] = sitting
+        self._untold, self._card, self._over_since = [], Card(), None
+        if self._recorder:
+            self._recorder.begin(sitting.log.header, sitting.game.name, now, earlier=list(sitting.log.lines))
+
+    def switch(self, name: str, now: float) -> None:
+        if name != self.sitting.game.name:
+            self._take_up(name, now)
+
+    def look_again(self, now: float) -> None:
+        """After a time in which the table was not followed."""
+        self._take_up(self.sitting.game.name, now)
+
+    def new_game(self, now: float) -> None:
+        self._start_over(self._sight, now)
+        self._cue = self._cue or Cue()
+
+    def _start_over(self, sight: Sight | None, now: float) -> None:
+        self.sitting.close()
+        self._sit(Sitting(self.sitting.game, self._settings.options, self._journal, now), now)
+        if sight:
+            self.feed(sight, now)
+
+    def see(self, game: str | None, sight: Sight, now: float) -> None:
+        if game and isinstance(sight, Seen):
+            self.switch(game, now)
+            self._seen = sight
+        if isinstance(sight, Busy | Blind):
+            self._card.see(None, now)
+        self._sight = sight
+        for admitted in self._lull.admit(sight, now):
+            self.feed(admitted, now)
+
+    def see_loose(self, pieces: tuple[str, ...] | None, now: float) -> None:
+        self._card.see(pieces, now)
+
+    def tap(self, tap: Tap, now: float) -> None:
+        if tap.rested_s < REST_S or now < self._landing + SHOWN_S:
+            return
+        game = self.sitting.game
+        if tap.button == "undo":
+            self.feed(Undo(), now)
+        elif tap.button == "roll":
+            self.feed(Roll(self._dice.choice(game.faces)), now)
+        elif game.coin:
+            self.feed(Coin(self._dice.choice(game.coin)), now)
+
+    def edit(self, edit: Edit, now: float) -> None:
+        game = self.sitting.game
+        # A page may still show the other game, or an earlier table.
+        with contextlib.suppress(ValueError):
+            correction = game.presenter.correction(edit.place, edit.holder, edit.items)
+            game.referee.check(correction)
+            self.feed(correction, now)
+
+    def option_changed(self, key: str, now: float) -> None:
+        if key not in self.sitting.game.options:
+            return
+        if self.sitting.begun:
+            self.feed(SetOptions(self._settings.options), now)
+        else:
+            self._start_over(self._sight, now)
+
+    def feed(self, given: Input, now: float) -> None:
+        if not isinstance(given, Sight):
+            for held in self._lull.stir(now):
+                self.feed(held, now)
+            if self._recorder:
+                self._recorder.write(input_line(0, given), now)
+        self._hear(self.sitting.feed(given, now), now)
+
+    def _hear(self, events: list[Event], now: float) -> None:
+        if restart := next((event for event in events if event.type == "new-game"), None):
+            self._start_over(Seen(self.sitting.game.reading.from_table(restart.details["start"])), now)
+            # With own dice there is no face: the first move has begun the game.
+            if first := Roll(restart.details["face"]) if restart.details["face"] else self._seen:
+                self.feed(first, now)
+            return
+        if any(event.type in ("roll", "coin") for event in events):
+            self._landing = now + TUMBLE_SECONDS
+            self._cue = Cue(tune="roll")
+        self._untold += events
+
+    def tick(self, now: float) -> None:
+        self._hear(self.sitting.advance(now), now)
+        status = self.sitting.status
+        if self._counting != (status.recount is not None):
+            self._counting = not self._counting
+            self._eye.send(CountLoose(self._counting))
+        if status.recount and (pieces := self._card.take(now)):
+            self.feed(Recount(status.recount, pieces), now)
+        if status.phase != "finished":
+            self._over_since = None
+        elif self._over_since is None:
+            self._over_since = now
+        elif now - self._over_since >= ENDING_S:
+            self._start_over(self._sight, now)
+            self._untold = []
+
+    def view(self, now: float) -> View:
+        game, status = self.sitting.game, self.sitting.status
+        basis = status, language(), now < self._landing
+        # The loop asks fifty times a second.
+        if self._drawn is None or self._drawn[0] != basis:
+            self._drawn = basis, replace(game.presenter.view(status), game=game.name, tumbling=now < self._landing)
+        view = self._drawn[1]
+        if status.recount and self._card.needs_clearing:
+            return replace(view, text=f"{_('Take the counted pieces off the card.')} {view.text}")
+        return view
+
+    def cue(self, now: float) -> Cue | None:
+        """What to say now. Nothing gives a roll away before it has landed."""
+        cue, self._cue = self._cue, None
+        if self._untold and now >= self._landing:
+            events, self._untold = self._untold, []
+            return self.sitting.game.presenter.cue(events, self.sitting.status) or cue
+        return cue

@@ -1,0 +1,288 @@
+"""Everything behind the camera: pins in, pins and pictures out."""
+
+import random
+from collections import Counter
+from datetime import datetime
+
+import pytest
+
+from pi_companion.config import Play
+from pi_companion.controls import Act, Choose, Edit, Press
+from pi_companion.daemon import sitting
+from pi_companion.daemon.loop import Parts
+from pi_companion.eye.messages import CountLoose, Loose
+from pi_companion.games import GAMES
+from pi_companion.readings import Busy
+from tests.journal.test_keeper import full_disk
+from tests.rig import CARLA, DROPS, PINS, Rig, stand, tins
+
+
+@pytest.fixture
+def rig(tmp_path):
+    with Rig(tmp_path) as rig:
+        rig.lay(stand())
+        yield rig
+
+
+def throws(rig):
+    return sum(cue.tune == "roll" and not cue.speech for cue in rig.probe.cues)
+
+
+def play_whole(rig, seed=1):
+    children = rig.game.part("simulator", "Children")(seed)
+    rig.run(rig.family.set_up(children))
+    rig.run(rig.family.play_game(children))
+    return children
+
+
+def test_the_faces_tumble_and_nothing_gives_the_roll_away_before_it_lands(rig):
+    heard = len(rig.said)
+    rig.dice.next = "strawberry"
+    rig.press("roll", then=0.1)
+    assert sum(light != "off" for light in rig.lights(PINS.faces, 1.0)) > 1
+    assert rig.said[heard:] == []
+    rig.wait(0.5)
+    assert rig.lights(PINS.faces) == ["off", "off", "on", "off", "off", "off"]
+    assert "trawberry" in rig.said[-1]
+
+
+def test_a_mashed_roll_is_one_roll_until_the_button_has_rested(rig):
+    rig.dice.next = "kid"
+    rig.press(*["roll"] * 30, then=0.2)
+    assert throws(rig) == 1
+    rig.wait(1)
+    rig.roll("kid")
+    assert throws(rig) == 2
+
+
+def test_a_mashed_key_is_one_roll_too(rig):
+    rig.dice.next = "kid"
+    for _ in range(40):
+        rig.desk.post(Press("roll"))
+        rig.wait(0.1)
+    assert throws(rig) == 1
+
+
+def test_a_stuck_button_is_told_and_heals(rig):
+    rig.dice.next = "kid"
+    rig.hold("roll", True)
+    rig.wait(15)
+    assert ([notice.symbol for notice in rig.view.notices], throws(rig)) == (["button-roll"], 1)
+    rig.hold("roll", False)
+    rig.wait(1)
+    rig.roll("kid")
+    assert (rig.view.notices, throws(rig)) == ((), 2)
+
+
+def test_a_roll_waits_for_the_picture(rig):
+    rig.roll("vanilla")
+    rig.eye.look(Busy())
+    rig.dice.next = "sun"
+    rig.press("roll")
+    assert throws(rig) == 1
+    rig.lay(stand(["vanilla"]), 2)
+    assert rig.view.face == "sun"
+
+
+def test_without_a_camera_it_is_a_fair_die_and_coin(tmp_path, caplog):
+    caplog.set_level("INFO")
+    with Rig(tmp_path) as rig:
+        rig.blind()
+        assert "pi-companion demo" in caplog.text
+        for button, sides in (("roll", rig.game.faces), ("coin", rig.game.coin)):
+            seen = Counter()
+            for _ in range(40 * len(sides)):
+                rig.desk.post(Press(button))
+                rig.wait(0.1)
+                rig.now += 2
+                rig.wait(0.1)
+                seen[rig.view.face] += 1
+            assert set(seen) == set(sides)
+            assert all(20 <= count <= 60 for count in seen.values())
+
+
+def test_real_dice_come_from_the_operating_system():
+    assert isinstance(Parts(None, None, None, []).dice, random.SystemRandom)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_game_ends_in_the_history_and_the_next_one_begins_with_roll(tmp_path, game):
+    with Rig(tmp_path, game) as rig:
+        children = play_whole(rig)
+        assert rig.view.ending.certain
+        rig.lay(rig.game.part("simulator", "Children")(2).table)
+        rig.roll(rig.game.faces[0])
+        assert (rig.view.mode, rig.view.face) == ("play", rig.game.faces[0])
+        (past,) = rig.desk.history(9)["games"]
+        assert past["result"] == children.result
+        assert len(rig.desk.recording().splitlines()) == 3
+
+
+def test_with_own_dice_the_next_game_needs_no_button(tmp_path):
+    with Rig(tmp_path, play=Play(dice="own")) as rig:
+        rig.lay(stand())
+        for served in range(5):
+            rig.lay(stand(*["gone"] * served, ["vanilla"]), 4)
+            rig.lay(stand(*["gone"] * (served + 1)), 4)
+        assert rig.view.ending.score == 5
+        rig.lay(stand(), 5)
+        rig.lay(stand(["caramel"]), 4)
+        assert (rig.view.mode, rig.view.places[0].items) == ("play", ("caramel",))
+        assert [game["result"] and game["result"]["score"] for game in rig.desk.history(9)["games"]] == [None, 5]
+
+
+def test_a_game_lives_on_while_the_other_box_is_on_the_table(rig):
+    rig.roll("caramel")
+    rig.lay(stand(["caramel"]))
+    rig.eye.game = DROPS
+    rig.lay(tins())
+    assert rig.view.game == DROPS
+    rig.eye.game = CARLA
+    rig.lay(stand(["caramel"]))
+    assert (rig.view.game, rig.view.mode, rig.view.places[0].items) == (CARLA, "play", ("caramel",))
+
+
+def test_after_a_power_cut_the_pending_roll_is_still_owed(tmp_path):
+    with Rig(tmp_path) as rig:
+        rig.lay(stand())
+        rig.roll("vanilla")
+        rig.lay(stand(["vanilla"]))
+        rig.roll("sun")
+    with Rig(tmp_path) as rig:
+        rig.lay(stand(["vanilla"]))
+        rig.roll("kid")
+        assert (rig.view.face, throws(rig)) == ("sun", 0)
+
+
+def test_a_resumed_game_is_checked_against_the_table_and_nobody_is_blamed(tmp_path):
+    with Rig(tmp_path) as rig:
+        rig.lay(stand())
+        rig.roll("vanilla")
+        rig.lay(stand(["vanilla"]))
+    with Rig(tmp_path) as rig:
+        rig.lay(stand(["vanilla"], sun=4), 5)
+        assert rig.view.mode == "restore"
+        rig.lay(stand(["vanilla"]))
+        assert rig.view.mode == "play"
+        assert "objection" not in {view.mode for view in rig.probe.views}
+
+
+def test_a_finished_game_is_not_resumed(tmp_path):
+    with Rig(tmp_path) as rig:
+        play_whole(rig)
+    with Rig(tmp_path) as rig:
+        assert rig.view.ending is None
+        assert len(rig.desk.history(9)["best"]) == 1
+
+
+def test_a_game_that_cannot_be_resumed_does_not_stop_the_box(tmp_path):
+    with Rig(tmp_path) as rig:
+        rig.lay(stand())
+        rig.roll("sun")
+        log = rig.desk.log_now
+        log.lines.append("garbled")
+        rig.journal.save(log)
+    with Rig(tmp_path) as rig:
+        assert "cannot be resumed" in rig.probe.bugs.pop().getMessage()
+        rig.lay(stand())
+        rig.roll("kid")
+        assert rig.view.face == "kid"
+
+
+def test_on_a_full_disk_play_goes_on_under_a_notice_and_nothing_is_lost(tmp_path):
+    with Rig(tmp_path) as rig:
+        rig.lay(stand())
+        with full_disk():
+            rig.roll("vanilla")
+            rig.lay(stand(["vanilla"]), 10)
+        assert rig.view.places[0].items == ("vanilla",)
+        assert all(view.notices[0].symbol == "not-saving" for view in rig.probe.views if view.face)
+        rig.wait(6)
+        assert rig.view.notices == ()
+    with Rig(tmp_path) as rig:
+        assert rig.view.places[0].items == ("vanilla",)
+
+
+def test_a_directory_that_cannot_be_written_does_not_stop_play(tmp_path):
+    (tmp_path / "blocked").touch()
+    with Rig(tmp_path / "blocked" / "state") as rig:
+        children = play_whole(rig)
+        assert rig.view.ending.score == children.result["score"]
+        assert rig.view.notices[0].symbol == "not-saving"
+        (tmp_path / "blocked").unlink()
+        rig.wait(6)
+        assert rig.desk.history(1)["games"][0]["result"] == children.result
+
+
+def test_a_jump_of_the_wall_clock_changes_neither_play_nor_the_order_of_games(tmp_path, monkeypatch):
+    with Rig(tmp_path) as rig:
+        results = []
+        for seed, year in enumerate((2030, 1971, 2026)):
+            monkeypatch.setattr(sitting, "_wall_clock", datetime(year, 1, 1).isoformat)
+            monkeypatch.setattr("time.time", datetime(year, 1, 1).timestamp)
+            results.insert(0, (str(year), play_whole(rig, seed).result))
+        assert [(game["started"][:4], game["result"]) for game in rig.desk.history(9)["games"]] == results
+
+
+def test_passers_by_do_not_fill_the_journal_but_a_move_still_counts(rig):
+    rig.roll("vanilla")
+    rig.now += 600
+    lines = len(rig.desk.log_now.lines)
+    for _ in range(20):
+        rig.lay(stand())
+    assert len(rig.desk.log_now.lines) == lines
+    rig.lay(stand(["vanilla"]))
+    assert rig.view.places[0].items == ("vanilla",)
+
+
+def test_setting_up_leaves_nothing_in_the_journal(tmp_path):
+    with Rig(tmp_path) as rig:
+        rig.blind("out-of-view")
+        rig.lay(stand("gone", "gone"))
+        assert rig.view.mode == "setup"
+        assert rig.journal.unfinished(CARLA) is None
+
+
+def test_an_edit_corrects_a_place_and_one_for_the_other_game_is_ignored(rig):
+    rig.post(Edit(2, "tin-red", ("cracker",)))
+    rig.post(Edit(2, "cone", ("pistachio",)))
+    assert [place.items for place in rig.view.places[:3]] == [(), ("pistachio",), ()]
+
+
+def test_muted_it_says_nothing(rig):
+    rig.post(Choose("sound", False))
+    cues = len(rig.probe.cues)
+    rig.roll("sun")
+    assert rig.view.face == "sun"
+    assert not any(cue.speech or cue.tune for cue in rig.probe.cues[cues:])
+
+
+def test_a_broken_output_does_not_take_the_others_with_it(tmp_path):
+    with Rig(tmp_path, more=lambda desk: []) as rig:
+        rig.outputs.insert(0, object())
+        rig.lay(stand())
+        rig.roll("sun")
+        assert rig.lights(PINS.faces)[4] == "on"
+        assert len(rig.probe.bugs) == 1
+        rig.probe.bugs.clear()
+
+
+def test_one_tins_pieces_are_never_counted_for_the_next(tmp_path):
+    with Rig(tmp_path, DROPS) as rig:
+        rig.lay(tins())
+        rig.roll("two")
+        rig.lay(tins(red=["red"], yellow=["green"]))
+        rig.post(Act("end"))
+        assert rig.eye.orders[-1] == CountLoose(True)
+
+        def card(*pieces):
+            rig.eye.reports.append(Loose(pieces))
+            rig.wait(3)
+            return rig.family._asked_for()
+
+        first = card()
+        second = card("green", "red")
+        assert first != second
+        assert card("green", "red") == card("green", "red", "yellow") == card("red") == second
+        assert "off the card" in rig.view.text
+        assert card() == second != card("red")
