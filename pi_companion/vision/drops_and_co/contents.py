@@ -1,0 +1,51 @@
+"""From marks and colors to a tin's likely contents."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from pi_companion.readings import Guess
+from pi_companion.vision.drops_and_co.strip import Spot
+
+Pile = tuple[str, ...]
+
+_MARKS = (0.06, 0.15, 0.3, 0.45, 0.6, 0.75, 0.9)
+_CHANCES = (0.0, 0.02, 0.2, 0.6, 0.93, 0.99, 0.999)
+"""How often a mark of that strength is a piece."""
+_MOST_OPTIONS = 8
+_NEGLIGIBLE = 0.002
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    spot: Spot
+    color: Guess[str]
+
+    @property
+    def chance(self) -> float:
+        """That it is a piece at all."""
+        return float(np.interp(self.spot.mark, _MARKS, _CHANCES))
+
+    @property
+    def name(self) -> str:
+        return self.color.options[0][0]
+
+    def options(self, chance: float) -> dict[Pile, float]:
+        """What it adds to a pile, if it counts with that chance."""
+        return {(): 1 - chance} | {(name,): chance * share for name, share in self.color.options}
+
+
+def piled(parts: Iterable[Mapping[Pile, float]]) -> Guess[Pile]:
+    """The likeliest sums of independent parts."""
+    piles: dict[Pile, float] = {(): 1.0}
+    for part in parts:
+        sums: dict[Pile, float] = defaultdict(float)
+        for pile, chance in piles.items():
+            for more, share in part.items():
+                if chance * share >= _NEGLIGIBLE / 10:
+                    sums[tuple(sorted(pile + more))] += chance * share
+        piles = sums
+    ranked = sorted(piles.items(), key=lambda option: -option[1])[:_MOST_OPTIONS]
+    return Guess(tuple((pile, round(chance, 4)) for pile, chance in ranked if chance >= _NEGLIGIBLE))

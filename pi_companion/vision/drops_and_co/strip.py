@@ -1,0 +1,152 @@
+"""The bar, cut out of a frame and straightened, with the tins and pieces that the network marks on it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from pi_companion.tables import TINS
+from pi_companion.vision.drops_and_co.network import PITCH, STRIDE, STRIP_SIZE, Maps, Plane, mark
+from pi_companion.vision.finding import Matrix, Points, cut, project
+from pi_companion.vision.reader import Image
+
+Mask = NDArray[np.bool_]
+
+SQUARES = np.array([((STRIP_SIZE[0] - 1) / 2 + (n - 1.5) * PITCH, (STRIP_SIZE[1] - 1) / 2) for n in range(TINS)])
+"""Where the tins belong in the strip."""
+
+_TIN_MARK = 0.4  # from which a mark counts as a tin
+_FAINTEST_MARK = 0.06  # of a piece that is worth weighing
+_TIN_AREA = (0.25 * PITCH**2, 1.5 * PITCH**2)  # px
+_CORE = 2.6  # px round a piece's mark that give its color
+_ROWS, _COLUMNS = np.indices(STRIP_SIZE[::-1], np.float32)
+
+
+@dataclass(frozen=True)
+class Spot:
+    """What may be a piece."""
+
+    at: Points
+    mark: float
+    raised: float
+    pixels: Image
+
+
+@dataclass(frozen=True)
+class Tin:
+    at: Points
+    """The middle of its opening."""
+    opening: Mask
+    area: int
+
+    @cached_property
+    def rim(self) -> Mask:
+        return grown(self.opening, 3) & ~self.opening
+
+    @property
+    def outline(self) -> Points:
+        contours, _ = cv2.findContours(self.opening.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        return np.asarray(max(contours, key=len), np.float64).reshape(-1, 2)
+
+
+def along(centres: Points, squares: Points = SQUARES) -> Matrix:
+    """From the strip to the frame: the turn, scale and shift that best bring `squares` onto `centres`."""
+    here, there = squares @ (1, 1j), centres @ (1, 1j)
+    turn = np.vdot(here - here.mean(), there - there.mean()) / np.vdot(here - here.mean(), here - here.mean())
+    move = there.mean() - turn * here.mean()
+    return np.array([[turn.real, -turn.imag, move.real], [turn.imag, turn.real, move.imag], [0, 0, 1]])
+
+
+def disc(at: Points, radius: float) -> Mask:
+    return np.asarray((_COLUMNS - float(at[0])) ** 2 + (_ROWS - float(at[1])) ** 2 <= radius**2)
+
+
+def grown(mask: Mask, pixels: int) -> Mask:
+    return np.asarray(cv2.dilate(mask.view(np.uint8), np.ones((2 * pixels + 1,) * 2, np.uint8)) > 0)
+
+
+@dataclass(frozen=True)
+class Strip:
+    matrix: Matrix
+    """From its pixels to the frame's."""
+    picture: Image
+    maps: Maps
+    """At the picture's size."""
+
+    @classmethod
+    def cut(cls, frame: Image, matrix: Matrix) -> Self:
+        picture = cut(frame, matrix, STRIP_SIZE)
+        return cls(matrix, picture, Maps(*map(_enlarged, mark(picture))))
+
+    @property
+    def scale(self) -> float:
+        """Pixels of the frame for each of its own."""
+        return float(np.hypot(*self.matrix[:2, 0]))
+
+    def to_frame(self, points: Points) -> Points:
+        return project(self.matrix, points)
+
+    @cached_property
+    def tins(self) -> list[Tin]:
+        """From left to right."""
+        # Shrunk for a moment, so that the openings of tins that touch come apart.
+        cores = cv2.erode((self.maps.opening > 0.5).view(np.uint8), np.ones((7, 7), np.uint8))
+        _, labels = cv2.connectedComponents(cores, connectivity=4)
+        marks = _peaks(self.maps.tin, _TIN_MARK, PITCH // 2)
+        tins = []
+        for x, y in marks:
+            if not labels[y, x]:
+                continue
+            core = labels == labels[y, x]
+            for other, _ in marks:
+                if other != x and (labels[:, other] == labels[y, x]).any():
+                    core &= abs(_COLUMNS - x) < abs(_COLUMNS - other) - 2 * STRIDE
+            opening = grown(core, 3)
+            moments = cv2.moments(opening.view(np.uint8), binaryImage=True)
+            if _TIN_AREA[0] < (area := moments["m00"]) < _TIN_AREA[1]:
+                tins.append(Tin(np.array([moments["m10"], moments["m01"]]) / area, opening, int(area)))
+        return sorted(tins, key=lambda tin: tin.at[0])
+
+    def spots(self, tin: Tin) -> list[Spot]:
+        """Strongest first."""
+        within = grown(tin.opening, 2)
+        return [spot for spot in self._spots if within[int(spot.at[1]), int(spot.at[0])]]
+
+    def paint(self, tin: Tin) -> Image:
+        """Pixels of a tin's rim and outer wall: the more colorful half, since the rest is blurred into the metal."""
+        likely = self.maps.paint[tin.rim]
+        pixels = self.picture[tin.rim][likely >= np.median(likely)]
+        colorful = np.ptp(pixels, axis=1)
+        return np.asarray(pixels[colorful >= np.median(colorful)], np.uint8)
+
+    @cached_property
+    def _spots(self) -> list[Spot]:
+        spots: list[Spot] = []
+        for x, y in _peaks(self.maps.piece, _FAINTEST_MARK, 3):
+            near = slice(max(0, y - 3), y + 4), slice(max(0, x - 3), x + 4)
+            core = np.hypot(_COLUMNS[near] - x, _ROWS[near] - y) <= _CORE
+            weights = self.maps.piece[near] ** 2
+            at = np.array([(axis[near] * weights).sum() for axis in (_COLUMNS, _ROWS)], np.float64) / weights.sum()
+            spots.append(
+                Spot(at, float(self.maps.piece[y, x]), float(self.maps.raised[y, x]), self.picture[near][core])
+            )
+        return spots
+
+
+def _enlarged(plane: Plane) -> Plane:
+    return np.asarray(cv2.resize(plane, STRIP_SIZE, interpolation=cv2.INTER_LINEAR), np.float32)
+
+
+def _peaks(plane: Plane, least: float, apart: int) -> list[tuple[int, int]]:
+    """The x and y of the local maxima, highest first."""
+    highest = cv2.dilate(plane, np.ones((5, 5), np.uint8))
+    rows, columns = np.nonzero((plane >= highest) & (plane >= least))
+    peaks: list[tuple[int, int]] = []
+    for index in np.argsort(-plane[rows, columns]):
+        x, y = int(columns[index]), int(rows[index])
+        if all((x - a) ** 2 + (y - b) ** 2 > apart**2 for a, b in peaks):
+            peaks.append((x, y))
+    return peaks
