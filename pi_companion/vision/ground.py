@@ -26,13 +26,13 @@ def steps(image: Image) -> Floats:
     return cast(Floats, np.maximum(np.maximum(blue, green), red))
 
 
-def covered(image: Image, palette: Palette, within: Mask) -> Mask:
+def covered(image: Image, ground: Floats, palette: Palette) -> Mask:
     """Where something lies on the ground."""
-    pixels, ground = image.astype(np.float32), _ground(image, palette, within)
+    pixels = image.astype(np.float32)
     to_ground = _distance(pixels, ground, _SHADOW)
     to_paint = np.min([_distance(pixels, paint, _SHADE) for paint in palette._paints], axis=0)
     level = np.linalg.norm(ground, axis=2) + 16
-    return cast(Mask, within & (to_ground > 0.08 * level) & (to_ground > np.minimum(to_paint, _FOREIGN * level)))
+    return cast(Mask, (to_ground > 0.08 * level) & (to_ground > np.minimum(to_paint, _FOREIGN * level)))
 
 
 def _distance(pixels: Floats, color: Floats, light: tuple[float, float]) -> Floats:
@@ -42,9 +42,8 @@ def _distance(pixels: Floats, color: Floats, light: tuple[float, float]) -> Floa
     return cast(Floats, np.sqrt(np.einsum("...c,...c", rest, rest)))
 
 
-def _ground(image: Image, palette: Palette, within: Mask) -> Floats:
+def bare_ground(smooth: Image, palette: Palette, within: Mask) -> Floats:
     """The picture as it would be with nothing in it. Lenses and lamps make even plain paper uneven."""
-    smooth = cast(Image, cv2.GaussianBlur(image, (3, 3), 0))
     step = steps(smooth)
     flat = within & (step <= max(_FLAT_STEP, 2.5 * float(np.percentile(step[within], 25))))
     _, labels, stats, _ = cv2.connectedComponentsWithStats(flat.astype(np.uint8), connectivity=4)

@@ -1,22 +1,26 @@
 """Finding loose pieces on a plain ground: round or square, flat or on edge, apart or touching."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple, cast
 
 import cv2
 import numpy as np
 
-from pi_companion.vision.ground import Floats, Mask, covered
+from pi_companion.vision.ground import Floats, Mask, bare_ground, covered
 from pi_companion.vision.palette import Palette
 from pi_companion.vision.reader import Image
 
 _RADIUS = 14  # pixels: every picture is scaled to this
 
-# Half-widths, as shares of a flat piece's.
-_FLAT = 0.8
-_ON_EDGE = 0.42
-_CRUMB = 0.33  # what is thinner than this is a rim, a shadow or dirt
+# Sizes: the share of a flat piece's outline that something fills.
+_FLAT = 0.72
+_ON_EDGE = 0.42  # at the least
+_SCRAP = 0.34  # what is left between pieces, at the most
+_CRUMB = 0.28  # radii: what is thinner than twice this is a rim, a shadow or dirt
+_CLEAR_FIT = 0.45  # how much fuller a piece's outline is than the ring around it
 
+_MARK = 0.6  # squared radii: a smaller hole may be print on a piece
 _CREASE = 0.16  # how much darker the line between two pieces is
 _BORDER = 0.16  # how far the hue moves across three pixels where two colors meet
 _LARGEST = 1.45  # times the usual area: above this, one piece may lie on another
@@ -31,7 +35,8 @@ class Pieces(NamedTuple):
 class _Spot(NamedTuple):
     x: int
     y: int
-    half_width: float
+    size: float
+    """The share of a flat piece's outline that it fills."""
 
 
 def find_pieces(image: Image, palette: Palette, piece_radius: float, ground: Mask | None = None) -> Pieces:
@@ -42,13 +47,10 @@ def find_pieces(image: Image, palette: Palette, piece_radius: float, ground: Mas
     within = np.ones(size[::-1], bool) if ground is None else cv2.resize(ground.astype(np.uint8), size) > 0
     if not within.any():
         return Pieces((), False)
-    # Glints and print are small and bright.
-    matte = cast(Image, cv2.morphologyEx(cv2.GaussianBlur(image, (3, 3), 0), cv2.MORPH_OPEN, _disc(3)))
-    things = covered(matte, palette, within)
-    faces = _without_holes(things & ~_seams(matte, things))
-    usual = _usual_half_width(faces)
-    spots = list(_peel(faces, usual))
-    pieces = [spot for spot in spots if spot.half_width >= _ON_EDGE * usual]
+    things, faces = _faces(image, palette, within)
+    usual = _usual_radius(faces)
+    spots = [spot for spot in _peel(faces, usual) if spot.size > _SCRAP]
+    pieces = [spot for spot in spots if spot.size >= _ON_EDGE]
     guesses = [palette._guess(_core(image, spot)) for spot in pieces]
     names = [guess.options[0][0] for guess in guesses if sum(chance for _, chance in guess.options) >= _UNTAUGHT]
     sure = (
@@ -69,45 +71,80 @@ def _depth(mask: Mask) -> Floats:
     return cast(Floats, cv2.distanceTransform(padded, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)[1:-1, 1:-1])
 
 
-def _seams(matte: Image, things: Mask) -> Mask:
-    """Where two pieces meet: a change of color, or a thin dark line."""
-    level = matte.max(axis=2) + np.float32(24)
-    crease = cv2.morphologyEx(level, cv2.MORPH_BLACKHAT, _disc(3)) > _CREASE * level
-    hue = (matte + np.float32(24)) / level[..., None]
-    border = cv2.morphologyEx(hue, cv2.MORPH_GRADIENT, _disc(1)).max(axis=2) > _BORDER
-    return cast(Mask, crease | (border & (_depth(things) > 3)))
+def _faces(image: Image, palette: Palette, within: Mask) -> tuple[Mask, Floats]:
+    """Where something lies, and how far each pixel counts as the inside of a piece."""
+    smooth = cast(Image, cv2.GaussianBlur(image, (3, 3), 0))
+    # What is small and bright is a glint on a piece, or the ground between several: it counts half.
+    matte = cast(Image, cv2.morphologyEx(smooth, cv2.MORPH_OPEN, _disc(3)))
+    ground = bare_ground(smooth, palette, within)
+    things = _without_holes(covered(matte, ground, palette)) & within
+    inside = things & ~_seams(matte, things)
+    faces = np.where(covered(smooth, ground, palette) & inside, 1, 0.5) * (_without_holes(inside) & things)
+    return things, faces.astype(np.float32)
 
 
 def _without_holes(mask: Mask) -> Mask:
-    """A seam that ends inside a piece on every side is a mark on it."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats((~mask).astype(np.uint8))
-    return cast(Mask, mask | (stats[:, cv2.CC_STAT_AREA] < 0.3 * _RADIUS**2)[labels])
+    return cast(Mask, mask | (stats[:, cv2.CC_STAT_AREA] < _MARK * _RADIUS**2)[labels])
 
 
-def _usual_half_width(faces: Mask) -> float:
-    depth = _depth(faces)
-    peaks = depth[(depth >= cv2.dilate(depth, _disc(_RADIUS // 2))) & (abs(depth / _RADIUS - 1) < 0.32)]
-    return float(np.median(np.append(peaks, _RADIUS * 0.95)))
+def _seams(matte: Image, things: Mask) -> Mask:
+    """Where two pieces meet: a change of color, or a thin dark line."""
+    level = matte.max(axis=2) + np.float32(40)
+    crease = cv2.morphologyEx(level, cv2.MORPH_BLACKHAT, _disc(3)) > _CREASE * level
+    hue = (matte + np.float32(40)) / level[..., None]
+    border = cv2.morphologyEx(hue, cv2.MORPH_GRADIENT, _disc(1)).max(axis=2) > _BORDER
+    return cast(Mask, crease | (border & (_depth(things) > 4.5)))
 
 
-def _peel(faces: Mask, usual: float) -> Iterator[_Spot]:
+def _usual_radius(faces: Floats) -> float:
+    """The radius that fits the most pieces: the given one is only near it, as the card may lie anywhere."""
+    rows, columns = np.flatnonzero(faces.any(axis=1)), np.flatnonzero(faces.any(axis=0))
+    if not len(rows):
+        return _RADIUS
+    clumps = faces[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+
+    def evidence(radius: float) -> float:
+        fit = _filled(clumps, 0, radius) - _filled(clumps, radius, 1.25 * radius)
+        peaks = (fit >= cv2.dilate(fit, np.ones((_RADIUS, _RADIUS), np.uint8))) & (fit > _CLEAR_FIT)
+        # Too large a radius fits equally at many neighboring pixels, which are one piece.
+        joined = cv2.dilate(peaks.astype(np.uint8), _disc(3))
+        _, firsts = np.unique(cv2.connectedComponents(joined)[1][peaks], return_index=True)
+        return float(np.sum(fit[peaks][firsts] - _CLEAR_FIT) + 1e-3) * math.exp(-((math.log(radius / _RADIUS) / 0.6) ** 2))
+
+    return max((_RADIUS * 1.06**step for step in range(-6, 6)), key=evidence)
+
+
+def _peel(faces: Floats, usual: float) -> Iterator[_Spot]:
     """Take each clump apart from its outside in, where a piece's outline shows best."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(faces.astype(np.uint8), connectivity=4)
+    joined = cv2.morphologyEx((faces > 0).astype(np.uint8), cv2.MORPH_CLOSE, _disc(2))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(joined, connectivity=4)
     for label, (left, top, width, height, _) in enumerate(stats[1:], 1):
-        clump = (labels[top : top + height, left : left + width] == label).astype(np.uint8)
-        while (deepest := float((depth := _depth(clump > 0)).max())) >= _CRUMB * usual:
-            near = cv2.filter2D(clump, cv2.CV_32F, _disc(round(1.4 * usual)), borderType=cv2.BORDER_CONSTANT)
-            if deepest >= _FLAT * usual:
-                merit = np.where(depth >= 0.92 * min(deepest, usual), -near, -np.inf)
-            else:  # a narrow piece is taken by its middle
-                merit = np.where(depth >= 0.85 * deepest, near, -np.inf)
+        window = np.s_[top : top + height, left : left + width]
+        clump = faces[window] * (labels[window] == label)
+        while clump.any():
+            filled, depth = _filled(clump, 0, usual), _depth(clump > 0)
+            if filled.max() >= _FLAT:
+                merit = np.where(filled >= _FLAT, 2 * filled - _filled(clump, usual, 1.35 * usual), -1)
+            elif depth.max() >= _CRUMB * usual:  # a narrow piece is taken by its middle
+                merit = np.where(depth >= max(0.75 * depth.max(), _CRUMB * usual), filled, -1)
+            else:
+                break
             y, x = map(int, np.unravel_index(np.argmax(merit), merit.shape))
-            yield _Spot(left + x, top + y, float(depth[y, x]))
+            yield _Spot(left + x, top + y, float(filled[y, x]))
             cv2.circle(clump, (x, y), round(1.12 * usual), 0, cv2.FILLED)
 
 
+def _filled(clump: Floats, inner: float, outer: float) -> Floats:
+    """The share of a ring around each pixel that the clump fills."""
+    reach = np.arange(-math.ceil(outer), math.ceil(outer) + 1)
+    distance = np.hypot(reach, reach[:, None])
+    ring = np.clip(outer + 0.5 - distance, 0, 1) - (np.clip(inner + 0.5 - distance, 0, 1) if inner else 0)
+    return cast(Floats, cv2.filter2D(clump, -1, ring / ring.sum(), borderType=cv2.BORDER_CONSTANT))
+
+
 def _core(image: Image, spot: _Spot) -> Image:
-    reach = max(1, round(0.55 * min(spot.half_width, _RADIUS)))
+    reach = round(0.5 * _RADIUS * spot.size)
     return image[max(0, spot.y - reach) : spot.y + reach + 1, max(0, spot.x - reach) : spot.x + reach + 1]
 
 
