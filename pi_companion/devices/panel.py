@@ -42,7 +42,7 @@ class _Switch:
             self._device.pin.when_changed = self._changed
             self._report(self._device.is_active)
         except Exception:
-            self._device.close()
+            _release(self)
             raise
 
     def check(self, now: float) -> None:
@@ -57,7 +57,11 @@ class _Switch:
             self._report(level)
 
     def close(self) -> None:
-        self._device.close()
+        try:
+            if not self._device.closed:
+                self._device.pin.when_changed = None
+        finally:
+            self._device.close()
 
     def _changed(self, ticks: float, level: int) -> None:
         self._report(not level)
@@ -95,6 +99,7 @@ class Panel:
         }
         self._makers = {pin: make for pin, make in makers.items() if pin is not None and self.wired}
         self._parts: dict[int, Any] = {}
+        self._failed: dict[int, Any] = {}
         self._written: dict[int, object] = {}
         self._retry = Backoff(*RETRY_SECONDS)
         self._showing = Showing()
@@ -134,8 +139,9 @@ class Panel:
         self._write(self._buzzer, None, _sound)
         for pin in self._leds:
             self._write(pin, False, _light)
-        while self._parts:
-            _release(self._parts.popitem()[1])
+        for parts in (self._parts, self._failed):
+            while parts:
+                _release(parts.popitem()[1])
         if self._own_factory and self._factory is not None:
             _release(self._factory)
             self._factory = None
@@ -152,6 +158,10 @@ class Panel:
         for pin, make in self._makers.items():
             if pin not in self._parts:
                 try:
+                    # Left half closed, the old part would close the new one's pin when it is collected.
+                    if pin in self._failed:
+                        self._failed[pin].close()
+                        del self._failed[pin]
                     self._parts[pin] = make(pin, self._factory)
                 except Exception as error:
                     self._fail(pin, error)
@@ -171,7 +181,8 @@ class Panel:
         except Exception as error:
             self._fail(pin, error)
             self._written.pop(pin, None)
-            _release(self._parts.pop(pin))
+            self._failed[pin] = self._parts.pop(pin)
+            _release(self._failed[pin])
 
     def _fail(self, pin: int | None, error: Exception) -> None:
         cause = str(error).strip("'") or type(error).__name__

@@ -11,8 +11,8 @@ class Showing:
         self._since: float | None = None
 
     def change(self, view: View) -> None:
-        # A notice that comes or goes must not start the ending's count again.
-        if self.view is None or replace(self.view, notices=view.notices) != view:
+        # Neither a notice nor a new aiming picture starts the ending's count or a scrolling text again.
+        if self.view is None or replace(self.view, notices=view.notices, thumbnail=view.thumbnail) != view:
             self._since = None
         self.view = view
 
