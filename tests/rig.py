@@ -106,7 +106,7 @@ class Rig(contextlib.ExitStack):
 
             self.directions = queue.Queue()
             camera = Stage(game, box, self.directions, paced=False)()
-            self.scene, self.eye = camera.scene, InlineEye(camera, directory / "profiles")
+            self.scene, self.eye = camera.scene, InlineEye(camera, directory / "profiles", parts.get("recorder"))
         self.family = Family(self.game, self.desk, self.directions, self.hold)
         self.journal = Journal(directory)
         oled = Oled(Display(), lambda: self.screen, threaded=False)

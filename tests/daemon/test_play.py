@@ -271,7 +271,7 @@ def test_one_tins_pieces_are_never_counted_for_the_next(tmp_path):
     with Rig(tmp_path, DROPS) as rig:
         rig.lay(tins())
         rig.roll("two")
-        rig.lay(tins(red=["red"], yellow=["green"]))
+        rig.lay(tins(red=None, yellow=None))
         rig.post(Act("end"))
         assert rig.eye.orders[-1] == CountLoose(True)
 
