@@ -1,6 +1,7 @@
 """Bring pi_companion/locale/*.po up to date with the source: python .ci/messages.py
 
 New messages get an empty translation, which shows as English. Unused ones are kept at the end, commented out.
+Never call `_` inside an f-string: under Python 3.11 it is not found there.
 """
 
 from pathlib import Path

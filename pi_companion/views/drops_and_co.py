@@ -50,6 +50,8 @@ class DropsPresenter(GamePresenter):
         color = _whose_turn(status)
         turn = f"tin-{color}" if color else None
         places = tuple(_place(tin) for tin in status.table.get("tins") or [None] * TINS)
+        if status.objection and (order := status.objection.details.get("order")):
+            places = tuple(sorted(places, key=lambda place: [f"tin-{color}" for color in order].index(place.holder)))
         prompt = _PROMPTS.get(status.owed, ("button-roll",))
         arrows: tuple[Arrow, ...] = ()
         if status.recount:
@@ -90,6 +92,16 @@ class DropsPresenter(GamePresenter):
     def setup_text(self, status: Status) -> str:
         return self.repairs_text(status.repairs, status.table) or _("Put four empty tins under the machine.")
 
+    def repairs_text(self, repairs: Sequence[Repair], table: Json | None) -> str:
+        astray = [repair for repair in repairs if repair.thing in TURNS and isinstance(repair.source, int)]
+        order = {square: _color_on(square, table) for square in range(1, TINS + 1)}
+        order |= {int(repair.targets[0]): repair.thing.removeprefix("tin-") for repair in astray}
+        colors = [color for color in order.values() if color]
+        if len(astray) < 2 or len(set(colors)) < TINS:
+            return super().repairs_text(repairs, table)
+        others = [repair for repair in repairs if repair not in astray]
+        return sentences(_order_text(colors), super().repairs_text(others, table))
+
     def repair_text(self, repair: Repair, table: Json | None) -> str:
         places = places_among(repair.targets)
         if repair.thing in TURNS:
@@ -111,8 +123,7 @@ class DropsPresenter(GamePresenter):
 
     def objection_text(self, reason: str, details: Json, repairs: Sequence[Repair], table: Json | None) -> str:
         if reason == "tin-order":
-            order = ", ".join(map(player, details["order"]))
-            return _("The tins got mixed up. From the left, they go: {order}.").format(order=order)
+            return sentences(_("The tins got mixed up."), _order_text(details["order"]))
         if reason == "not-rolled":
             fault = _("This turn is: {face}.").format(face=name(details["roll"])) if details["roll"] else ""
         elif reason == "out-of-turn":
@@ -148,12 +159,12 @@ class DropsPresenter(GamePresenter):
         kinds = {event.details.get("kind", event.type) for event in events}
         if status.recount:
             return _("Thank you!") if "recounted" in kinds else ""
-        if "roll" in kinds and status.roll:
+        if "roll" in kinds and (face := status.roll):
             if status.owed == "roll":
                 # Nothing is owed while the table cannot be seen, but the players still need to hear what to do.
-                owed, drops = _ALLOWS[status.roll]
+                owed, drops = _ALLOWS[face]
                 status = replace(status, owed=owed, details=status.details | {"drops": drops})
-            return sentences(_turn_text(status), face_speech(status.roll), self.owed_text(status), _next(status))
+            return sentences(_turn_text(status), face_speech(face), self.owed_text(status), _next(status))
         if "shift" in kinds and status.owed == "drops":
             return sentences(self.owed_text(status), _next(status))
         return _next(status) if "drop" in kinds else ""
@@ -219,6 +230,10 @@ def _next(status: Status) -> str:
     if not color or status.owed not in ("drops", "crackers"):
         return ""
     return _("{player} is next.").format(player=player(color))
+
+
+def _order_text(colors: Sequence[str]) -> str:
+    return _("Line the tins up from the left: {order}.").format(order=", ".join(map(player, colors)))
 
 
 def _recount_text(color: str) -> str:

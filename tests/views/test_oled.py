@@ -86,6 +86,7 @@ def test_the_pictures_tell_it_without_the_words():
     views += [CARLA.view(stand(sight="no-camera", roll=face)) for face in DIE]
     views += [DROPS.view(machine(details={"next": color})) for color in COLORS]
     views += [DROPS.view(machine("recount", owed="recount", recount=color)) for color in COLORS]
+    views += [DROPS.view(machine(owed="shift", roll="tin", details={"turn": color})) for color in COLORS]
     for thing in ("vanilla", "caramel"):
         for ends in [(1, (2,)), (2, (1,)), (1, (3,)), (1, (2, 3)), (1, ("tray",)), ("tray", (1,)), (1, ("away",))]:
             objection = Objection("cone-full", {"space": 1, "flavor": thing}, (Repair(thing, *ends),))

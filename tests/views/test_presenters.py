@@ -269,3 +269,10 @@ def test_an_edit_becomes_a_correction():
 def test_an_edit_that_fits_no_table_is_refused(presenter, edit):
     with pytest.raises(ValueError, match=r"space|square"):
         presenter.correction(*edit)
+
+
+def test_several_tins_astray_are_one_sentence():
+    shifted = [("tin-yellow", 4, 1), ("tin-red", 1, 2), ("tin-green", 2, 3), ("tin-orange", 3, 4)]
+    repairs = tuple(Repair(tin, source, (target,)) for tin, source, target in shifted)
+    view = DROPS.view(machine("restoring", owed="restore", repairs=repairs))
+    assert view.text == "Line the tins up from the left: Yellow, Red, Green, Orange."

@@ -16,6 +16,7 @@ _MARKER = 11
 _FLOOR = 52
 _LANE = 2
 """The row along which arrows travel."""
+_STACK = 3
 _STACKED = 14
 """Columns no wider than this hold their items one above the other."""
 _TURN_OVER = font.bitmap(
@@ -54,7 +55,11 @@ def repairs(screen: Screen) -> None:
 
     # Something that is simply missing comes from the large picture itself.
     missing = arrows[0].source == "away"
-    if elsewhere and not missing:
+    if screen.view.mode == "play" and screen.view.turn and screen.view.face:
+        # In play a large tin means whose turn it is, and must not also mean which one to move.
+        screen.icon(screen.view.turn, 0, 0, 26)
+        screen.icon(screen.view.face, 14, _FLOOR - 25, 26)
+    elif elsewhere and not missing:
         screen.icon(thing, 0, 0, 23)
         screen.icon(elsewhere[-1], 12, _FLOOR - 27, 28)
     else:
@@ -96,7 +101,7 @@ def columns(screen: Screen, left: int, arrows: Sequence[Arrow] = ()) -> list[tup
         else:
             top = _pile(screen, place.items, middle, floor, marked, max(SMALL, width * 2 // 5))
         if stacked and (number in targets if arrows else place.target):
-            screen.frame(middle - 7, _MARKER + 1 - (len(place.items) > 2), middle + 7, _FLOOR + 1)
+            screen.frame(middle - 7, _MARKER + 1 - (len(place.items) >= _STACK), middle + 7, _FLOOR + 1)
             top = _MARKER + 1
         tops.append((middle, top))
     return tops
@@ -104,30 +109,28 @@ def columns(screen: Screen, left: int, arrows: Sequence[Arrow] = ()) -> list[tup
 
 def _as_it_lies(view: View, arrows: Sequence[Arrow]) -> list[Place]:
     """The view holds the table as it should be, but an arrow must start at the thing that it moves."""
-    places = [replace(place, marker=None) if arrows else place for place in view.places]
+    if not arrows:
+        return list(view.places)
     kit = view.kit or Kit((), (), 0)
-    for arrow in arrows:
-        if len(arrow.targets) == 1 and isinstance(target := arrow.targets[0], int) and target != arrow.source:
-            items = list(places[target - 1].items)
-            if arrow.thing in items:
-                items.remove(arrow.thing)
-                places[target - 1] = replace(places[target - 1], items=tuple(items))
-            elif arrow.thing in kit.holders and isinstance(arrow.source, str):
+    # A heap of pieces would only distract from the one that matters.
+    places = [Place(place.holder, place.items if kit.most <= _STACK else ()) for place in view.places]
+    for arrow in view.arrows:
+        if len(arrow.targets) == 1 and isinstance(target := arrow.targets[0], int):
+            place = places[target - 1]
+            if arrow.thing in kit.holders and isinstance(arrow.source, str):
                 places[target - 1] = Place("gap")
-        if not isinstance(arrow.source, int):
-            continue
-        place = places[arrow.source - 1]
-        if arrow.thing == kit.marker:
-            place = replace(place, marker=arrow.thing)
-        elif arrow.thing in kit.items:
-            place = replace(place, items=(*place.items[: kit.most - 1], arrow.thing))
-        elif arrow.thing != place.holder:
-            twin = next((n for n, other in enumerate(places) if other.holder == arrow.thing), None)
-            if twin is not None and not kit.marker:
-                place, places[twin] = places[twin], place
-            else:
-                place = Place(arrow.thing)
-        places[arrow.source - 1] = place
+            elif arrow.thing in place.items:
+                places[target - 1] = Place(place.holder, tuple(item for item in place.items if item != arrow.thing))
+    for arrow in view.arrows:
+        if isinstance(arrow.source, int) and arrow.thing in kit.holders:
+            places[arrow.source - 1] = Place(arrow.thing)
+    for arrow in arrows:
+        if isinstance(arrow.source, int):
+            place = places[arrow.source - 1]
+            if arrow.thing == kit.marker:
+                places[arrow.source - 1] = replace(place, marker=arrow.thing)
+            elif arrow.thing in kit.items:
+                places[arrow.source - 1] = Place(place.holder, (*place.items[: _STACK - 1], arrow.thing))
     return places
 
 
@@ -143,7 +146,7 @@ def _item(screen: Screen, symbol: str, x: int, y: int, marked: bool, size: int =
 
 def _stack(screen: Screen, items: Sequence[str], middle: int, floor: int, last_marked: bool) -> int:
     top = floor
-    for number, item in enumerate(items[:3], 1):
+    for number, item in enumerate(items[:_STACK], 1):
         top = floor + 1 - number * (SMALL + 1)
         _item(screen, item, middle - SMALL // 2, top, last_marked and number == len(items))
     return top
