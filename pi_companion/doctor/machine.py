@@ -102,7 +102,7 @@ def storage(settings: Storage) -> Iterator[Finding]:
             file.write(b"?")
             os.fsync(file.fileno())
     except PermissionError:
-        remedy = "If it is the service's, run this as its user: sudo -u pi-companion pi-companion doctor"
+        remedy = "If it belongs to the service, run the doctor with sudo."
         yield fail("storage", f"{folder} may not be written by this user", remedy)
         return
     except OSError as error:

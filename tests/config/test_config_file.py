@@ -1,3 +1,4 @@
+import re
 import tomllib
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from pi_companion.config_file import EXAMPLE, KEYS, load_config, pin_uses
 from pi_companion.errors import CompanionError
 
 SAMPLES = Path(__file__).parent / "samples"
+MANUAL = Path(__file__).parents[2] / "docs/settings.md"
 
 
 @pytest.fixture(autouse=True)
@@ -121,3 +123,15 @@ def test_a_mistake_is_named(tmp_path, text, message):
     assert str(error.value).startswith(f"{path}: ")
     assert message in str(error.value)
     assert "\n" not in str(error.value)
+
+
+def test_the_manual_gives_every_key_with_its_default():
+    listed = {}
+    for section, text in re.findall(r"## \[(\w+)\]\n(.*?)(?=\n## |\Z)", MANUAL.read_text(), re.DOTALL):
+        listed |= {
+            f"{section}.{key}": value for key, value in re.findall(r"^\| `(\w+)` \| `(.*?)`", text, re.MULTILINE)
+        }
+    assert list(listed) == KEYS
+    del listed["storage.directory"]
+    as_file = "\n".join(f"{key} = {value}" for key, value in listed.items())
+    assert tomllib.loads(f"format = 1\n{as_file}") == tomllib.loads(EXAMPLE.read_text())

@@ -166,7 +166,7 @@ def test_power(on_pi, install, flags, count):
 
 
 @pytest.mark.parametrize(
-    ("code", "remedy"), [(errno.ENOSPC, "Make room"), (errno.EROFS, "read-only"), (errno.EACCES, "sudo -u")]
+    ("code", "remedy"), [(errno.ENOSPC, "Make room"), (errno.EROFS, "read-only"), (errno.EACCES, "with sudo")]
 )
 def test_storage_that_cannot_be_written(tmp_path, monkeypatch, code, remedy):
     def refuse(descriptor):
