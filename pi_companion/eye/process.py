@@ -41,6 +41,7 @@ class ProcessEye:
         self._reports: list[m.Report] = []
         self._link: Link | None = None
         self._heard_at: float | None = None
+        self._started_at = 0.0
         self._patience = OPENING_SECONDS
         self._picture_wanted = False
         self._dying: list[tuple[Link, float]] = []
@@ -102,7 +103,8 @@ class ProcessEye:
 
     def _listen(self, link: Link, now: float) -> None:
         ended = link.ended
-        self._heard_at = now if self._heard_at is None else self._heard_at
+        if self._heard_at is None:
+            self._heard_at = self._started_at = now
         for message in link.received():
             self._heard_at = now
             if isinstance(message, Beat):
@@ -115,6 +117,9 @@ class ProcessEye:
         if self._seeing_since is not None and now - self._seeing_since >= HEALTHY_SECONDS:
             self._retry.reset()
             self._troubles.clear()
+        if ended == "" and now - self._started_at >= HEALTHY_SECONDS:
+            # It has only tired of waiting for a camera. A long pause would miss one that is plugged in.
+            self._retry.reset()
         if ended is not None:
             self._drop(link, now, ended and f"the camera's process {ended}")
         elif now - self._heard_at > self._patience:

@@ -8,6 +8,7 @@ import json
 import logging
 import math
 import os
+import shutil
 import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -25,6 +26,8 @@ NAME = "recording.jsonl"
 MEGABYTE = 1_000_000
 MOST_WAITING = 50
 """Frames are skipped while the disk is this many writes behind. Inputs never are."""
+FALSE_START_SECONDS = 2.0
+"""A recording that the next one follows this soon, with no input, is not worth its copy of the profile."""
 
 
 class Recorder:
@@ -38,6 +41,7 @@ class Recorder:
         self._background = Background("recorder", keep=None, threaded=threaded)
         self._began: float | None = None
         self._last = 0.0
+        self._false_start_until = -math.inf
         self._lag = math.inf
         self._jpeg: bytes | None = None
 
@@ -47,6 +51,9 @@ class Recorder:
 
     def begin(self, header: Json | str, game: str, now: float, earlier: Iterable[Json | str] = ()) -> None:
         """`earlier` are the lines of a game that is taken up again, without which a replay would start in mid-game."""
+        if now < self._false_start_until:
+            self._submit(self._folder.discard)
+        self._false_start_until = now + FALSE_START_SECONDS
         self._submit(self._folder.begin, _object(header), game)
         self._last = 0.0
         for line in map(_object, earlier):
@@ -54,6 +61,7 @@ class Recorder:
         self._began = now - self._last
 
     def write(self, line: Json | str, now: float) -> None:
+        self._false_start_until = -math.inf
         if self._began is not None:
             self._submit(self._folder.line, {**_object(line), "t": self._stamp(now - self._began)})
 
@@ -116,6 +124,11 @@ class _Folder:
         self._stored, self._numbers = None, itertools.count(1)
         self.line(header)
         self.stopped = False
+
+    def discard(self) -> None:
+        if self._file is not None:
+            self.close()
+            shutil.rmtree(self._game)
 
     def frame(self, t: float, jpeg: bytes) -> None:
         if self._file is None:

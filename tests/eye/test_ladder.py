@@ -83,6 +83,14 @@ def test_crashes_are_met_with_back_off_and_advice_and_then_forgiven(eye, childre
     assert len(children) == before + 1
 
 
+def test_a_child_that_has_long_waited_for_a_camera_is_replaced_at_once(eye, children):
+    for start in range(0, 1200, 120):
+        run(eye, start, start + 118, lambda: children[-1].says.append(Beat(CAMERA_SECONDS)))
+        children[-1].ended = ""
+        run(eye, start + 118, start + 120)
+        assert children[-1].ended is None
+
+
 def test_unkillable_children_do_not_pile_up_and_a_restart_is_advised(eye, children):
     reports = run(eye, 0, 1000, lambda: setattr(children[-1], "unkillable", True))
     assert len(children) == MOST_STUCK

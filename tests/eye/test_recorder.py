@@ -47,6 +47,15 @@ def test_each_game_has_a_folder_and_none_is_overwritten(tmp_path):
     assert [lines(tmp_path, game) for game in (1, 2, 3)] == [[(1, "sun")], [(0, "00001.jpg")], [(1, "00001.jpg")]]
 
 
+def test_a_false_start_leaves_no_folder_but_an_input_is_kept(tmp_path):
+    recorder = begun(tmp_path)
+    recorder.frame(Shot(0, b"a"), 0)
+    recorder.begin(HEADER, HEADER["game"], 0.5)
+    recorder.write(ROLL, 1)
+    recorder.begin(HEADER, HEADER["game"], 1)
+    assert (len(list(tmp_path.iterdir())), lines(tmp_path), lines(tmp_path, 2)) == (2, [(0.5, "sun")], [])
+
+
 def test_a_resumed_game_starts_with_its_earlier_lines(tmp_path):
     begun(tmp_path, now=3.0, earlier=[{"t": 40.0, "roll": "kid"}]).write(ROLL, 5.0)
     assert lines(tmp_path) == [(40, "kid"), (42, "sun")]
