@@ -8,6 +8,7 @@ from dataclasses import replace
 from pi_companion.controls import Edit
 from pi_companion.daemon.buttons import Tap
 from pi_companion.daemon.lull import Lull
+from pi_companion.daemon.narrator import Narrator
 from pi_companion.daemon.recount import Card
 from pi_companion.daemon.settings import Settings
 from pi_companion.daemon.sitting import Sitting
@@ -20,6 +21,7 @@ from pi_companion.readings import Blind, Busy, Seen, Sight
 from pi_companion.referee.inputs import Coin, Input, Recount, Resume, Roll, SetOptions, Undo
 from pi_companion.referee.status import Event
 from pi_companion.views.lights import TUMBLE_SECONDS
+from pi_companion.views.names import sentences
 from pi_companion.views.view import Cue, View
 from pi_companion.words import _, language
 
@@ -47,8 +49,7 @@ class Play:
         self._counting = False
         self._landing = -math.inf
         self._over_since: float | None = None
-        self._untold: list[Event] = []
-        self._cue: Cue | None = None
+        self._narrator = Narrator()
         self._drawn: tuple[object, View] | None = None
         self._sittings: dict[str, Sitting] = {}
         """One per game, so that a game lives on while the other box is on the table."""
@@ -67,7 +68,7 @@ class Play:
 
     def _sit(self, sitting: Sitting, now: float) -> None:
         self.sitting = self._sittings[sitting.game.name] = sitting
-        self._untold, self._card, self._over_since = [], Card(), None
+        self._narrator.untold, self._card, self._over_since = [], Card(), None
         if self._recorder:
             self._recorder.begin(sitting.log.header, sitting.game.name, now, earlier=list(sitting.log.lines))
 
@@ -81,7 +82,7 @@ class Play:
 
     def new_game(self, now: float) -> None:
         self._start_over(self._sight, now)
-        self._cue = self._cue or Cue()
+        self._narrator.interrupt(Cue())
 
     def _start_over(self, sight: Sight | None, now: float) -> None:
         self.sitting.close()
@@ -146,8 +147,8 @@ class Play:
             return
         if any(event.type in ("roll", "coin") for event in events):
             self._landing = now + TUMBLE_SECONDS
-            self._cue = Cue(tune="roll")
-        self._untold += events
+            self._narrator.interrupt(Cue(tune="roll"))
+        self._narrator.untold += events
 
     def tick(self, now: float) -> None:
         self._hear(self.sitting.advance(now), now)
@@ -163,7 +164,7 @@ class Play:
             self._over_since = now
         elif now - self._over_since >= ENDING_S:
             self._start_over(self._sight, now)
-            self._untold = []
+            self._narrator.untold = []
 
     def view(self, now: float) -> View:
         game, status = self.sitting.game, self.sitting.status
@@ -173,13 +174,8 @@ class Play:
             self._drawn = basis, replace(game.presenter.view(status), game=game.name, tumbling=now < self._landing)
         view = self._drawn[1]
         if status.recount and self._card.needs_clearing:
-            return replace(view, text=f"{_('Take the counted pieces off the card.')} {view.text}")
+            return replace(view, text=sentences(_("Take the counted pieces off the card."), view.text))
         return view
 
     def cue(self, now: float) -> Cue | None:
-        """What to say now. Nothing gives a roll away before it has landed."""
-        cue, self._cue = self._cue, None
-        if self._untold and now >= self._landing:
-            events, self._untold = self._untold, []
-            return self.sitting.game.presenter.cue(events, self.sitting.status) or cue
-        return cue
+        return self._narrator.cue(self.sitting.game.presenter, self.sitting.status, self.view(now), now)

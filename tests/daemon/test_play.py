@@ -286,3 +286,21 @@ def test_one_tins_pieces_are_never_counted_for_the_next(tmp_path):
         assert card("green", "red") == card("green", "red", "yellow") == card("red") == second
         assert "off the card" in rig.view.text
         assert card() == second != card("red")
+
+
+def test_the_voice_counts_along_with_the_display_and_then_gives_the_score(tmp_path):
+    with Rig(tmp_path) as rig:
+        assert play_whole(rig, seed=3).result["won"]
+        assert "medal" not in " ".join(rig.said)
+        rig.wait(30)
+        totals = [str(count.total) for count in rig.view.ending.counts]
+        assert rig.said[-1 - len(totals) : -1] == totals
+        assert "medal" in rig.said[-1]
+
+
+def test_a_score_that_was_undone_meanwhile_is_never_announced(tmp_path):
+    with Rig(tmp_path) as rig:
+        assert play_whole(rig, seed=3).result["won"]
+        rig.press("undo", then=30)
+        assert rig.view.mode == "restore"
+        assert "medal" not in " ".join(rig.said)
