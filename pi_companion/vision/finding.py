@@ -153,8 +153,8 @@ class Landmark:
     def find(self, frame: Image) -> Fit | None:
         """Search the whole frame."""
         best = None
-        for guess in self._guesses(frame):
-            fit = self.refine(frame, self._coarse.adjust(frame, guess))
+        for guess in self.guesses(frame):
+            fit = self.refine(frame, guess)
             if best is None or fit.share > best.share:
                 best = fit
             if best.share >= _CONVINCING:
@@ -165,7 +165,7 @@ class Landmark:
         """Small aligned pictures of it: as taught, as seen now, and its mask."""
         return self._middle.picture, self._middle.view(frame, matrix), self._middle.mask
 
-    def _guesses(self, frame: Image) -> Iterator[Matrix]:
+    def guesses(self, frame: Image) -> Iterator[Matrix]:
         """The best places for its coarsest picture, at every size and turn."""
         level = self._coarse
         height, width = frame.shape[:2]
@@ -185,7 +185,7 @@ class Landmark:
                     score, x, y = peak(cv2.matchTemplate(scene, stamp, cv2.TM_CCORR))
                     found.append((score / float(np.linalg.norm(stamp)), to_frame @ shift(x, y) @ to_stamp))
         found.sort(key=lambda pair: -pair[0])
-        return (matrix for _, matrix in found[:_CANDIDATES])
+        return (level.adjust(frame, matrix) for _, matrix in found[:_CANDIDATES])
 
 
 class _Level:

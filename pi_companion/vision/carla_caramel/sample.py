@@ -1,0 +1,140 @@
+"""Teaching: the scoops' colors and slots, and the melted side, from the SAMPLE picture."""
+
+from itertools import combinations
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from pi_companion.errors import TeachingError
+from pi_companion.tables import FLAVORS
+from pi_companion.vision.carla_caramel.matching import Stencil, spectra_of
+from pi_companion.vision.carla_caramel.row import Row
+from pi_companion.vision.carla_caramel.strip import CARD, LENGTH, MIDDLE, PITCH, SLOTS, STRIP
+from pi_companion.vision.finding import Points, cut, nest
+from pi_companion.vision.light import Floats, logs, opponents
+from pi_companion.vision.palette import Palette
+from pi_companion.vision.reader import Image, Learned, Lesson
+
+MELTED, FULL = 4, 5
+"""The places of the melted and the full cone in SAMPLE."""
+STACK = FLAVORS[1:]
+"""On the full cone, bottom to top."""
+
+_NUDGE = 0.25 * PITCH  # px that filling a cone is expected to move it
+_DISTINCT = 0.1  # log units between two flavors
+_PLAIN = 0.12  # log units from the empty card at which a scoop shows without doubt
+_BAD_STACK = "cone 6 of the SAMPLE picture must hold caramel, strawberry and pistachio, from bottom to top"
+
+
+def learn_cones(lesson: Lesson, row: Row) -> Learned:
+    empty, outline = row.empty, row.outline
+    brim = _brim(empty, outline)
+    waffle = outline & (np.arange(CARD[1]) >= brim)[:, None]
+    upper = _eroded(outline & ~waffle, 2)
+    examples = {"waffle": [empty[_eroded(waffle, 2)]], "card": [empty[upper]]}
+    cards = _cards(lesson.sample, row, waffle, Palette.learn(examples))
+    lit = [_lit_like(cut(lesson.start, row.matrix @ pose.matrix, CARD), empty, outline) for pose in row.poses]
+    cards = [np.asarray(cv2.transform(card, np.diag(gain)), np.uint8) for card, gain in zip(cards, lit, strict=True)]
+
+    width = float(outline.sum(axis=1).max())
+    size = (round(0.4 * width) | 1, round(0.42 * (brim - MIDDLE[1] + LENGTH / 2) / SLOTS) | 1)
+    spots = [_single(card, empty, upper, size) for card in cards[1:MELTED]]
+    singles = [_patch(card, spot, size) for card, spot in zip(cards[1:MELTED], spots, strict=True)]
+    stacked = _stack(cards[FULL], singles, examples["card"][0], upper, size)
+    slots = _slots(stacked, spots)
+    # Vanilla may be so like the card that only the slots tell where to look for it.
+    vanillas = [_patch(cards[0], slot, size) for slot in slots]
+    apart = [_apart(patch, _patch(empty, slot, size)) for patch, slot in zip(vanillas, slots, strict=True)]
+    examples["vanilla"] = [vanillas[int(np.argmax(np.multiply(apart, (2, 1, 1))))]]
+    for flavor, single, spot in zip(STACK, singles, stacked, strict=True):
+        examples[flavor] = [single, _patch(cards[FULL], spot, size)]
+    for (place, one), (other_place, other) in combinations(enumerate(FLAVORS, 1), 2):
+        if _apart(examples[one][0], examples[other][0]) < _DISTINCT:
+            raise TeachingError(
+                "colors",
+                "sample",
+                f"cones {place} and {other_place} of the SAMPLE picture look alike: they must hold {one} and {other}",
+            )
+    names = ("card", *FLAVORS, "waffle")
+    return {
+        "empty": empty,
+        "melted": cards[MELTED],
+        "outline": outline,
+        "waffle": waffle,
+        "slots": slots,
+        "core": np.array(size),
+        "paints": np.array([np.mean([_color(patch) for patch in examples[name]], axis=0) for name in names]),
+        **nest("palette", Palette.learn({name: examples[name] for name in names})._arrays()),
+    }
+
+
+def _brim(empty: Image, outline: NDArray[Any]) -> int:
+    """The row at which the waffle begins: the colors above and below differ most there."""
+    rows = np.flatnonzero(outline.sum(axis=1) > 0.2 * PITCH)
+    colors = opponents(logs(empty))
+    along = np.array([np.median(colors[row][outline[row]], axis=0) for row in rows])
+    splits = range(len(rows) // 3, len(rows) * 5 // 6)
+    costs = [sum(np.abs(side - np.median(side, axis=0)).sum() for side in np.split(along, [at])) for at in splits]
+    return int(rows[splits[int(np.argmin(costs))]])
+
+
+def _cards(sample: Image, row: Row, waffle: NDArray[Any], palette: Palette) -> list[Image]:
+    """Filling a cone nudges it, so each is looked for again."""
+    spectra = spectra_of(cut(sample, row.matrix, STRIP), palette)
+    poses = Stencil(Stencil.of_fresh(row.empty, row.outline, waffle, palette)).poses(spectra)
+    return [cut(sample, row.matrix @ pose.matrix, CARD) for pose in poses]
+
+
+def _lit_like(card: Image, empty: Image, outline: NDArray[Any]) -> Floats:
+    """The gain that evens out the light along the row."""
+    inside = _eroded(outline, 2)
+    return np.asarray(np.median((empty[inside] + 1.0) / (card[inside] + 1.0), axis=0), np.float32)
+
+
+def _single(card: Image, empty: Image, upper: NDArray[Any], size: tuple[int, int]) -> Points:
+    """The middle of the one scoop on a card."""
+    apart = np.linalg.norm((opponents(logs(card)) - opponents(logs(empty))) * (0.4, 1, 1), axis=2) * upper
+    level = cv2.blur(apart, size).max()
+    return _middle(np.clip(apart / (level + 1e-6), 0, 1) ** 2, size)
+
+
+def _stack(card: Image, singles: list[Image], bare: Image, upper: NDArray[Any], size: tuple[int, int]) -> Points:
+    """The middles of the three scoops on the full cone."""
+    palette = Palette.learn({"card": [bare]} | {name: [patch] for name, patch in zip(STACK, singles, strict=True)})
+    nearest = palette._costs(card).argmin(axis=2)
+    shares = [((nearest == index) & upper).astype(np.float32) for index in range(1, SLOTS + 1)]
+    spots = np.array([_middle(share, size) for share in shares])
+    if min(cv2.blur(share, size).max() for share in shares) < 0.7 or (np.diff(spots[:, 1]) > -size[1]).any():
+        raise TeachingError("layout", "sample", _BAD_STACK)
+    return spots
+
+
+def _slots(stacked: Points, singles: list[Points]) -> Points:
+    """Evenly spaced, and as near as can be to all the scoops."""
+    spots = np.r_[stacked, singles]
+    numbers = np.abs(spots[:, 1, None] - stacked[:, 1]).argmin(axis=1)
+    heights = np.polyval(np.polyfit(numbers, spots[:, 1], 1), range(SLOTS))
+    return np.c_[np.full(SLOTS, (spots[:, 0].mean() + MIDDLE[0]) / 2), heights]
+
+
+def _middle(weights: NDArray[Any], size: tuple[int, int]) -> Points:
+    dense = cv2.GaussianBlur(weights, (0, 0), sigmaX=size[0] / 2, sigmaY=size[1] / 2)
+    return np.array(cv2.minMaxLoc(dense)[3], np.float64)
+
+
+def _patch(card: Image, middle: Points, size: tuple[int, int]) -> Image:
+    return np.asarray(cv2.getRectSubPix(card, size, (float(middle[0]), float(middle[1]))), np.uint8)
+
+
+def _color(patch: Image) -> Floats:
+    return np.asarray(np.median(patch.reshape(-1, 3), axis=0), np.float32)
+
+
+def _apart(one: Image, other: Image) -> float:
+    return float(np.linalg.norm(opponents(np.log((_color(one) + 8) / (_color(other) + 8)))))
+
+
+def _eroded(mask: NDArray[Any], by: int) -> NDArray[np.bool_]:
+    return np.asarray(cv2.erode(mask.astype(np.uint8), np.ones((2 * by + 1,) * 2, np.uint8)) > 0)

@@ -1,0 +1,41 @@
+"""The row of cones as seen from straight above, at a fixed size. All lengths are in its pixels."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pi_companion.tables import CONES
+from pi_companion.vision.finding import Matrix, Points, shift, turning
+
+PITCH = 40
+"""From one cone to the next."""
+LENGTH = 104
+"""Of a cone, from its tip to the top of its card."""
+SLOTS = 3
+
+STRIP = (320, 192)
+"""The row, and tabletop all round it."""
+CARD = (48, 120)
+"""One cone, and a little tabletop."""
+MIDDLE = ((CARD[0] - 1) / 2, (CARD[1] - 1) / 2)
+"""Of a card."""
+
+HOMES: Points = np.array(
+    [((STRIP[0] - 1) / 2 + (place - (CONES - 1) / 2) * PITCH, (STRIP[1] - 1) / 2) for place in range(CONES)]
+)
+"""Where the middle of each cone belongs."""
+
+
+class Pose(NamedTuple):
+    """Where a cone's middle lies in the strip."""
+
+    x: float
+    y: float
+    degrees: float = 0.0
+    score: float = 0.0
+    """How well it matches there: about 1 at best."""
+
+    @property
+    def matrix(self) -> Matrix:
+        """From its card to the strip."""
+        return shift(self.x, self.y) @ turning(self.degrees) @ shift(-MIDDLE[0], -MIDDLE[1])

@@ -1,0 +1,108 @@
+"""Learning a box from its three pictures, and reading them back."""
+
+from itertools import permutations
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from pi_companion.errors import TeachingError
+from pi_companion.readings import Blind, Json
+from pi_companion.tables import CONES, FLAVORS
+from pi_companion.vision.carla_caramel.changes import CHANGED, Changes, bad_light
+from pi_companion.vision.carla_caramel.reader import CONE_HANDLES, SUN_HANDLES, StandReader
+from pi_companion.vision.carla_caramel.row import find_row
+from pi_companion.vision.carla_caramel.sample import STACK, learn_cones
+from pi_companion.vision.carla_caramel.stand import learn_stand
+from pi_companion.vision.carla_caramel.strip import HOMES
+from pi_companion.vision.carla_caramel.sun import learn_sun
+from pi_companion.vision.carla_caramel.sunspots import find_suns
+from pi_companion.vision.finding import nest, project
+from pi_companion.vision.reader import Handles, Learned, Lesson
+
+_LAYOUTS: dict[str, tuple[int, list[object]]] = {
+    "bare": (0, ["gone"] * CONES),
+    "start": (1, [()] * CONES),
+    "sample": (CONES, [*((flavor,) for flavor in FLAVORS), "melted", tuple(sorted(STACK))]),
+}
+_SOMETHING = 2e-4  # of a picture's area: less change than this is none
+
+
+def learn(lesson: Lesson, handles: Handles) -> Learned:
+    changes = Changes.of(lesson)
+    for one, other, apart in (
+        ("bare", "start", changes.start),
+        ("bare", "sample", changes.sample),
+        ("start", "sample", changes.between),
+    ):
+        if (cv2.erode(apart, np.ones((5, 5), np.uint8)) > CHANGED).mean() < _SOMETHING:
+            raise TeachingError("same", other, f"the {one.upper()} and {other.upper()} pictures show the same table")
+    try:
+        return _learn(changes, handles)
+    except TeachingError:
+        if order := _right_order(changes):
+            given = ", ".join(Lesson._fields[order.index(index)].upper() for index in range(3))
+            raise TeachingError(
+                "swapped", None, f"the pictures are in the order {given}: give BARE, START, SAMPLE"
+            ) from None
+        raise
+
+
+def _right_order(changes: Changes) -> tuple[int, ...] | None:
+    for order in list(permutations(range(3)))[1:]:
+        try:
+            _learn(changes.reordered(order), {})
+        except TeachingError:
+            continue
+        return order
+    return None
+
+
+def _learn(changes: Changes, handles: Handles) -> Learned:
+    lesson = changes.lesson
+    size = lesson.start.shape[1::-1]
+    cones, suns = (
+        {place: np.multiply(handles[name], size) for name, place in names.items() if name in handles}
+        for names in (CONE_HANDLES, SUN_HANDLES)
+    )
+    row = find_row(changes, cones)
+    first, last = find_suns(changes, row.matrix, suns)
+    ends = np.array([first.middle, last.middle])
+    learned = {
+        "strip": row.matrix,
+        "handles": np.r_[project(row.matrix, [pose[:2] for pose in row.poses]), ends] / size,
+        **nest("cones", learn_cones(lesson, row)),
+        **nest("sun", learn_sun(lesson, first, last)),
+        **nest("stand", learn_stand(lesson.bare, row.matrix, ends, np.zeros(size[::-1], bool))),
+    }
+    _read_back(StandReader(learned), lesson)
+    return learned
+
+
+def _read_back(reader: StandReader, lesson: Lesson) -> None:
+    for name, (sun, cones) in _LAYOUTS.items():
+        reader.forget()
+        reading = reader.read(getattr(lesson, name))
+        if isinstance(reading, Blind):
+            if reading.reason in ("dark", "glare"):
+                raise bad_light(reading.reason, name)
+            raise TeachingError(
+                "layout", name, f"the {name.upper()} picture does not show the whole stand and the row of cones"
+            )
+        places = [("the sun", sun, reading.sun)]
+        places += [(f"cone {place}", *pair) for place, pair in enumerate(zip(cones, reading.cones, strict=True), 1)]
+        for place, wanted, guess in places:
+            if guess.chance(wanted) < 0.5:
+                seen = "unclear" if guess.sure is None else _said(guess.sure)
+                raise TeachingError(
+                    "layout", name, f"in the {name.upper()} picture, {place} must be {_said(wanted)}, but is {seen}"
+                )
+
+
+def _said(value: object) -> str:
+    if isinstance(value, tuple):
+        return f"filled with {' and '.join(value)}" if value else "empty"
+    if isinstance(value, int):
+        return f"on space {value}" if value else "off the canopy"
+    return "melted side up" if value == "melted" else "off the table"
