@@ -1,8 +1,9 @@
 """Finding the counting card: any plain, light sheet that lies in front of the machine."""
 
+import itertools
 import math
 from collections.abc import Iterator
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import cv2
 import numpy as np
@@ -14,12 +15,17 @@ from pi_companion.vision.reader import Image, Region
 _RADIUS = 8  # a piece's, in pixels of the picture that is searched
 _AREA = (70, 1600)  # in squared piece radii: from under A7 to about A4
 _EDGE_STEPS = (0.02, 0.03, 0.045, 0.07, 0.11)  # a white card on a pale cloth has only a faint edge
-_LEAST_FIT = 0.93  # between its outline and a quadrilateral
+_SHORTEST_SIDE = 5  # piece radii
+_SAMPLES = 16  # points of a side, through each two of which a line is tried
+_LEAST_CORNER = 0.75  # sine of a corner's angle, which perspective moves from a right one
+_LEAST_SIDE, _LEAST_OUTLINE = 0.35, 0.65  # share of each side, and of all four, that shows as a straight edge
+_ASIDE = 0.1  # share of the frame by which the card's middle may lie beside the machine
+_MOST_LEAK = 0.3  # share of the even stretch that lies outside the card
 _LEAST_BARE = 0.3  # share of the card that shows between the pieces
 _MOST_SATURATION = 0.45  # white paper under a warm lamp
 _LEAST_LIGHT = 0.6  # against the brightest twentieth of the picture
 
-_Points = NDArray[np.int32]
+_Points = NDArray[np.float32]
 
 
 class Card(NamedTuple):
@@ -30,7 +36,7 @@ class Card(NamedTuple):
 
 
 def find_card(frame: Image, piece_radius: float, avoid: Region | None = None) -> Card | None:
-    """`avoid` is where the machine is: the card's middle lies outside it, and nearer the camera than its middle."""
+    """`avoid` is where the machine is: the card lies in front of that."""
     height, width = frame.shape[:2]
     top = 0 if avoid is None else int(height * min(0.9, max(0.0, (avoid[1] + avoid[3]) / 2)))
     scale = min(1.0, _RADIUS / piece_radius)
@@ -41,8 +47,8 @@ def find_card(frame: Image, piece_radius: float, avoid: Region | None = None) ->
     ]
     if avoid is not None:
         middles = [(sheet.min(axis=0) + sheet.max(axis=0)) / 2 / (width, height) for sheet in sheets]
-        inside = [avoid[0] < x < avoid[2] and y < avoid[3] for x, y in middles]
-        sheets = [sheet for sheet, hidden in zip(sheets, inside, strict=True) if not hidden]
+        before = [avoid[0] - _ASIDE < x < avoid[2] + _ASIDE and y > avoid[3] - _ASIDE / 2 for x, y in middles]
+        sheets = list(itertools.compress(sheets, before))
     if not sheets:
         return None
     # Of several sheets, it is the one nearest the machine; of that one's outlines, the fullest.
@@ -68,42 +74,55 @@ def _sheets(image: Image, radius: float) -> Iterator[_Points]:
         _, labels, stats, _ = cv2.connectedComponentsWithStats(even, connectivity=4)
         for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > _LEAST_BARE * least) + 1:
             bare = (labels == label).astype(np.uint8)
-            for outline in _outlines(bare, radius):
-                if least <= cv2.contourArea(outline) <= most and _is_sheet(outline, bare, radius):
-                    yield outline
-                    break
+            corners = _corners(bare, radius)
+            if corners is not None and least <= cv2.contourArea(corners) <= most and _is_sheet(corners, bare):
+                yield corners
 
 
-def _outlines(bare: Image, radius: float) -> Iterator[_Points]:
-    """Its convex outline; then that without ever wider leaks into a cloth of the same color."""
-    filled = np.zeros_like(bare)
-    cv2.drawContours(filled, cv2.findContours(bare, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, 1, cv2.FILLED)
-    for reach in (0, 0.3, 0.8):
-        kernel = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(reach * radius) + 1,) * 2)
-        parts = cv2.findContours(
-            cv2.morphologyEx(filled, cv2.MORPH_OPEN, kernel), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
-        )[0]
-        if parts:
-            yield cast(_Points, cv2.convexHull(max(parts, key=cv2.contourArea)).reshape(-1, 2))
+def _corners(bare: Image, radius: float) -> _Points | None:
+    """Where its four straight sides meet. Pieces hide parts of them, and a cloth of the card's color hides others."""
+    contour = max(cv2.findContours(bare, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
+    points = contour.reshape(-1, 2).astype(np.float32)
+    box = cv2.boxPoints(cv2.minAreaRect(points))
+    if min(math.dist(box[0], box[1]), math.dist(box[1], box[2])) < _SHORTEST_SIDE * radius:
+        return None
+    nearest = np.abs(_homogeneous(points) @ _lines(box, np.roll(box, 1, axis=0)).T).argmin(axis=1)
+    sides, lengths = [], []
+    for side in range(4):
+        own = np.unique(points[nearest == side], axis=0)
+        if len(own) < _SAMPLES:
+            return None
+        samples = own[np.linspace(0, len(own) - 1, _SAMPLES).astype(int)]
+        lines = _lines(*(samples[index] for index in np.triu_indices(_SAMPLES, 1)))
+        near = np.abs(lines @ _homogeneous(own).T) < 1
+        straight = own[near[near.sum(axis=1).argmax()]]
+        run, rise, x, y = cv2.fitLine(straight, cv2.DIST_L2, 0, 0.01, 0.01).ravel()
+        sides.append((rise, -run, run * y - rise * x))
+        lengths.append(len(straight))
+    meetings = np.cross(sides, np.roll(sides, -1, axis=0))
+    if np.abs(meetings[:, 2]).min() < _LEAST_CORNER:
+        return None
+    corners = (meetings[:, :2] / meetings[:, 2:]).astype(np.float32)
+    spans = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1)
+    shown = lengths / np.maximum(spans, 1)
+    square = cv2.isContourConvex(corners) and spans.min() >= max(_SHORTEST_SIDE * radius, spans.max() / 4)
+    return corners if square and shown.min() >= _LEAST_SIDE and shown.mean() >= _LEAST_OUTLINE else None
 
 
-def _is_sheet(outline: _Points, bare: Image, radius: float) -> bool:
-    height, width = bare.shape
-    area, corners = (
-        cv2.contourArea(outline),
-        cv2.approxPolyN(outline.reshape(-1, 1, 2), 4).reshape(-1, 2) if len(outline) >= 4 else outline,
-    )
-    sides = [math.dist(a, b) for a, b in zip(corners, np.roll(corners, 1, axis=0), strict=True)]
-    (left, top), (right, bottom) = outline.min(axis=0), outline.max(axis=0)
-    if (
-        len(sides) != 4
-        or area < _LEAST_FIT * cv2.contourArea(corners)
-        or min(sides) < max(5 * radius, 0.25 * max(sides))
-    ):
-        return False
-    if sum(map(bool, (left == 0, top == 0, right == width - 1, bottom == height - 1))) > 1:
-        return False  # the tabletop, cut to shape by the picture's edges
-    inside = cv2.fillConvexPoly(np.zeros_like(bare), outline, 1)
-    rim = inside - cv2.erode(inside, np.ones((7, 7), np.uint8), borderValue=0)
-    # A true edge is bare along most of its length; the hull of a ragged stretch is not.
-    return bool(cv2.mean(bare, inside)[0] >= _LEAST_BARE and cv2.mean(bare, rim)[0] >= 0.55)
+def _homogeneous(points: NDArray[Any]) -> _Points:
+    return np.column_stack([points, np.ones(len(points))]).astype(np.float32)
+
+
+def _lines(starts: NDArray[Any], ends: NDArray[Any]) -> _Points:
+    """(a, b, c) such that ax + by + c is the distance from the line."""
+    lines = np.cross(_homogeneous(starts), _homogeneous(ends))
+    return cast(_Points, lines / np.hypot(lines[:, :1], lines[:, 1:2]))
+
+
+def _is_sheet(corners: _Points, bare: Image) -> bool:
+    middles = (corners + np.roll(corners, 1, axis=0)) / 2
+    if np.any(middles < 2) or np.any(middles[:, 0] > bare.shape[1] - 3):
+        return False  # the tabletop, cut to shape by the picture's edges; only a card's near end may be out of view
+    inside = cv2.fillConvexPoly(np.zeros_like(bare), corners.round().astype(np.int32), 1)
+    shown = cv2.countNonZero(inside & bare)
+    return shown >= max(_LEAST_BARE * cv2.countNonZero(inside), (1 - _MOST_LEAK) * cv2.countNonZero(bare))

@@ -1,5 +1,6 @@
 """Finding loose pieces on a plain ground: round or square, flat or on edge, apart or touching."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from typing import NamedTuple, cast
@@ -8,15 +9,15 @@ import cv2
 import numpy as np
 
 from pi_companion.vision.ground import Floats, Mask, bare_ground, covered
-from pi_companion.vision.palette import Palette
+from pi_companion.vision.palette import Palette, _paint
 from pi_companion.vision.reader import Image
 
 _RADIUS = 14  # pixels: every picture is scaled to this
 
 # Sizes: the share of a flat piece's outline that something fills.
-_FLAT = 0.72
-_ON_EDGE = 0.42  # at the least
-_SCRAP = 0.34  # what is left between pieces, at the most
+_FLAT = 0.8
+_ON_EDGE = 0.36  # at the least
+_SCRAP = 0.28  # what is left between pieces, at the most
 _CRUMB = 0.28  # radii: what is thinner than twice this is a rim, a shadow or dirt
 _CLEAR_FIT = 0.45  # how much fuller a piece's outline is than the ring around it
 
@@ -24,6 +25,8 @@ _MARK = 0.6  # squared radii: a smaller hole may be print on a piece
 _CREASE = 0.16  # how much darker the line between two pieces is
 _BORDER = 0.16  # how far the hue moves across three pixels where two colors meet
 _LARGEST = 1.45  # times the usual area: above this, one piece may lie on another
+_CLEAR_COST = 7.0  # a pixel this close to a taught color is of that color
+_PEEP = 0.15  # squared radii
 _UNTAUGHT = 0.05  # a thing that is less likely than this to be of any taught color is not counted
 
 
@@ -57,6 +60,7 @@ def find_pieces(image: Image, palette: Palette, piece_radius: float, ground: Mas
         len(pieces) == len(spots)
         and all(guess.sure is not None for guess in guesses)
         and _accounts_for(things, pieces, usual)
+        and not _shows_another(image, palette, faces, pieces, usual)
         and not _cut_off(things, within, usual)
     )
     return Pieces(tuple(sorted(names)), sure)
@@ -110,9 +114,11 @@ def _usual_radius(faces: Floats) -> float:
         # Too large a radius fits equally at many neighboring pixels, which are one piece.
         joined = cv2.dilate(peaks.astype(np.uint8), _disc(3))
         _, firsts = np.unique(cv2.connectedComponents(joined)[1][peaks], return_index=True)
-        return float(np.sum(fit[peaks][firsts] - _CLEAR_FIT) + 1e-3) * math.exp(-((math.log(radius / _RADIUS) / 0.6) ** 2))
+        return float(np.sum(fit[peaks][firsts] - _CLEAR_FIT) + 1e-3) * math.exp(
+            -((math.log(radius / _RADIUS) / 0.6) ** 2)
+        )
 
-    return max((_RADIUS * 1.06**step for step in range(-6, 6)), key=evidence)
+    return max((_RADIUS * 1.06**step for step in range(-8, 6)), key=evidence)
 
 
 def _peel(faces: Floats, usual: float) -> Iterator[_Spot]:
@@ -159,6 +165,20 @@ def _accounts_for(things: Mask, pieces: list[_Spot], usual: float) -> bool:
     areas = np.bincount(nearest[solid], minlength=len(pieces) + 1)[1:]
     expected = max(float(np.median(areas)) if len(areas) > 2 else 0, 1.15 * np.pi * usual**2)
     return bool(np.sum(solid & (distance > 1.9 * usual)) < 0.3 * usual**2 and areas.max() < _LARGEST * expected)
+
+
+def _shows_another(image: Image, palette: Palette, faces: Floats, pieces: list[_Spot], usual: float) -> bool:
+    """Whether a color shows where no piece of it was found: then one peeps out from under another."""
+    names = np.array([palette._costs(_paint(_core(image, spot))).argmin() for spot in pieces])
+    costs = np.full((*faces.shape, len(palette.names)), np.inf, np.float32)
+    costs[faces == 1] = palette._costs(image[faces == 1])
+    for index in range(len(palette.names)):
+        stray = ((costs.argmin(axis=2) == index) & (costs[..., index] < _CLEAR_COST)).astype(np.uint8)
+        for spot in itertools.compress(pieces, names == index):
+            cv2.circle(stray, (spot.x, spot.y), round(1.6 * usual), 0, cv2.FILLED)
+        if cv2.morphologyEx(stray, cv2.MORPH_OPEN, _disc(1)).sum() > _PEEP * usual**2:
+            return True
+    return False
 
 
 def _cut_off(things: Mask, within: Mask, usual: float) -> bool:
