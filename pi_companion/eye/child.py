@@ -9,6 +9,7 @@ import signal
 import sys
 import threading
 import time
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,6 +35,7 @@ def main(
     # Ctrl-C goes to the whole process group, and the parent decides.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _die_with(parent)
+    _leave_tracker()
     inbox: queue.SimpleQueue[Order | None] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(orders, inbox), daemon=True).start()
     status = 0
@@ -111,6 +113,13 @@ def _die_with(parent: int) -> None:
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
         if os.getppid() != parent:
             os._exit(0)
+
+
+def _leave_tracker() -> None:
+    """Python 3.13 exits only after multiprocessing's resource tracker, which waits for all who hold its pipe."""
+    if os.name == "posix" and (pipe := resource_tracker.getfd()) is not None:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), pipe)
 
 
 def _spare_the_machine() -> None:

@@ -151,6 +151,11 @@ def test_the_child_is_spawned_and_dies_with_a_parent_that_has_no_numpy(tmp_path,
         wait_for((tmp_path / "hanging").exists)
         (child,) = pids(tmp_path)
         assert "spawn_main" in Path(f"/proc/{child}/cmdline").read_text()
-        if end == "killed":
+        # A stopped child is as deaf as one that is stuck in the kernel.
+        os.kill(child, signal.SIGSTOP)
+        try:
+            parent.kill() if end == "killed" else parent.stdin.close()
+            parent.wait(GIVE_UP_SECONDS)
+        finally:
             parent.kill()
     wait_for(lambda: not alive(child))
