@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from pi_companion.errors import CompanionError
 from pi_companion.journal.recording import Frame, Line, Recording
 from pi_companion.readings import Json
-from pi_companion.referee.inputs import Input, Recount
+from pi_companion.referee.inputs import Input
 from pi_companion.referee.match import Match
 from pi_companion.referee.status import Event, Status
 
@@ -41,7 +41,7 @@ class Replay:
 def replay(recording: Recording, profile: Path | None = None, rotation: int = 0) -> Replay:
     match = Match(recording.game.referee, recording.options)
     if any(isinstance(line.given, Frame) for line in recording.lines):
-        inputs = _watched(recording, match, profile, rotation)
+        inputs = _watched(recording, profile, rotation)
     else:
         inputs = ((line.t, line.given) for line in recording.lines if not isinstance(line.given, Frame))
     events = [event for t, given in inputs for event in match.feed(t, given)]
@@ -49,7 +49,7 @@ def replay(recording: Recording, profile: Path | None = None, rotation: int = 0)
     return Replay(recording, events, match.status)
 
 
-def _watched(recording: Recording, match: Match, profile: Path | None, rotation: int) -> Iterator[tuple[float, Input]]:
+def _watched(recording: Recording, profile: Path | None, rotation: int) -> Iterator[tuple[float, Input]]:
     """The inputs, with what vision makes of the frames in their place."""
     if profile is None:
         raise CompanionError(f"{recording.path}: it has frames, so it needs --profile")
@@ -59,16 +59,9 @@ def _watched(recording: Recording, match: Match, profile: Path | None, rotation:
 
     name = recording.game.name
     watcher = Watcher({name: open_profile(profile, recording.game).reader()}, name)
-    # A recording that states its recounts is not counted a second time from its frames.
-    counts_loose = not any(isinstance(line.given, Recount) for line in recording.lines)
-    counter = _Counter()
-    counting = False
 
-    def told(look: "Look | None") -> Iterator[tuple[float, Input]]:
-        if look is not None:
-            yield look.t, look.sight
-            if counting and (recount := counter.take(match.status.recount, look.loose)):
-                yield look.t, recount
+    def told(look: "Look | None") -> list[tuple[float, Input]]:
+        return [] if look is None else [(look.t, look.sight)]
 
     def watch(line: Line, frame: Frame) -> "Look | None":
         try:
@@ -82,22 +75,4 @@ def _watched(recording: Recording, match: Match, profile: Path | None, rotation:
             yield from told(watch(line, line.given))
         else:
             yield line.t, line.given
-        if counts_loose and counting != (match.status.recount is not None):
-            counting = not counting
-            watcher.count_loose(counting)
     yield from told(watcher.idle(math.inf))
-
-
-class _Counter:
-    """Pieces that still lie on the card from one tin are not the next tin's."""
-
-    def __init__(self) -> None:
-        self._counted: tuple[str, ...] | None = None
-
-    def take(self, tin: str | None, loose: tuple[str, ...] | None) -> Recount | None:
-        if loose == ():
-            self._counted = None
-        if not tin or not loose or loose == self._counted:
-            return None
-        self._counted = loose
-        return Recount(tin, loose)

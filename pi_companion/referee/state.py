@@ -13,8 +13,8 @@ GRACE_S = 2.5
 WAIT_S = 6.0
 """The longest that a press waits for the picture to settle."""
 GRABBED_S = 5.0
-GLANCE_S = 10.0
-"""With own dice, whole moves can go unseen in a longer blindness."""
+GLANCE_S = 5.0
+"""Whole turns can go unseen in a longer blindness."""
 IDLE_S = 600.0
 UNDO_DEPTH = 20
 
@@ -45,6 +45,9 @@ class State(Generic[G, R]):
     unwatched: bool = False
     """Throws were made while blind."""
     resumed: bool = False
+    """The table has not been seen in full since a restart."""
+    unchecked: frozenset[int | str] = frozenset()
+    """Places that were unsure when the table was adopted. What they turn out to hold is adopted too."""
     waiting: Roll | Coin | Adopt | None = None
     reminded: bool = False
     """A throw has been refused since the last move."""

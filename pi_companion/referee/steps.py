@@ -108,10 +108,16 @@ class Step(Watching[G, R]):
         elif given:
             # UNDO may have gone back past a throw of this kind.
             given = next((kept for kept in self.state.kept if type(kept) is type(given)), given)
-            if self.state.blind_since is None:
-                self._throw(given)
-            else:
+            if self._is_blind():
                 self._throw_blind(given)
+            else:
+                self._throw(given)
+
+    def _is_blind(self) -> bool:
+        """A picture that never settles, or tells nothing, is as good as none once the players insist."""
+        state = self.state
+        useless = state.sight == "busy" or state.reading == self.umpire.unread
+        return state.blind_since is not None or (useless and (state.reminded or state.unwatched))
 
     def _throw(self, given: Roll | Coin) -> None:
         state = self.state
@@ -146,14 +152,16 @@ class Step(Watching[G, R]):
             if verdict and verdict.legal and verdict.calls:
                 self.accept(verdict)
             return "nothing" if self.standing.phase == "finished" else None
-        if verdict and (self.difference.repairs if state.hold == "restoring" else state.hold and not verdict.legal):
+        if verdict and state.hold and (verdict.moves or not verdict.legal):
             state.hold = "restoring"
             return "restore"
         if verdict and verdict.objection:
+            if not state.objection:
+                state.suspicion = verdict.objection
             self.raise_objection()
             return "repair"
-        if not settled and state.objection and not state.reminded:
-            return "repair"
+        if not settled and (state.objection or state.hold == "restoring"):
+            return "repair" if state.objection else "restore"
         state.fresh_start = None
         self.carry_on()
         self.withdraw_objection()
@@ -184,7 +192,7 @@ class Step(Watching[G, R]):
             # Own dice bind nobody, and without moves the list would grow for ever.
             throws = (*last.throws, given)[-UNDO_DEPTH:] if state.options.dice == "panel" else ()
             state.history = (*state.history[:-1], replace(last, throws=throws))
-        state.reminded = False
+        state.reminded = state.resumed = False
         self.stay_awake()
         owed, targets = ("roll", []) if state.unwatched else (standing.owed, list(standing.targets))
         if isinstance(given, Roll):
@@ -200,7 +208,7 @@ class Step(Watching[G, R]):
             # The mistake is what they want to take back.
             state.objection = None
             self.withdraw_suspicion()
-        elif state.history and state.hold not in ("setup", "cleared"):
+        elif self._can_undo():
             last, state.history = state.history[-1], state.history[:-1]
             state.undone = (*state.undone, Checkpoint(state.game, last.move))
             state.kept = (*last.throws, *state.kept)
@@ -215,6 +223,14 @@ class Step(Watching[G, R]):
         if state.sight == "clear" and not self.difference.repairs and not self.difference.unsure:
             self.carry_on()
 
+    def _can_undo(self) -> bool:
+        state = self.state
+        if not state.history or state.hold in ("setup", "cleared"):
+            return False
+        # A result is safe once the table has been cleared.
+        games = (state.game, state.history[-1].game)
+        return self.standing.phase == "playing" or any(not self.umpire.compare(g, self.reading).repairs for g in games)
+
     def _adopt(self) -> None:
         state = self.state
         if self.standing.phase == "recount":
@@ -224,7 +240,9 @@ class Step(Watching[G, R]):
             if verdict.legal and state.hold != "setup":
                 self.accept(verdict)
                 self.withdraw_objection()
-            self.adopt(asked=True, unwatched=state.unwatched or state.reading == self.umpire.unread)
+            # Nobody has watched the turns that led to a table like this.
+            unwatched = state.unwatched or (state.hold == "cleared" and not verdict.legal)
+            self.adopt(asked=True, unwatched=unwatched or state.reading == self.umpire.unread)
 
     def _correct(self, correction: Correct) -> None:
         state = self.state

@@ -87,6 +87,7 @@ class Watching(Generic[G, R]):
     def see(self, reading: R) -> None:
         state = self.state
         blind_s = None if state.blind_since is None else self.t - state.blind_since
+        left_as = self.difference.repairs if state.hold == "idle" else None
         state.sight, state.reading, state.blind_since = "clear", reading, None
         if blind_s is not None:
             self.say("sighted")
@@ -100,7 +101,7 @@ class Watching(Generic[G, R]):
             # Putting things away must not touch the result; only a different last move does.
             if verdict.moves or not verdict.calls:
                 self.accept(verdict)
-        elif reading == self.umpire.unread:
+        elif reading == self.umpire.unread or (left_as and left_as == self.difference.repairs):
             self.withdraw_suspicion()
         elif not self._catches_up(verdict, blind_s):
             self.judge(verdict)
@@ -111,7 +112,8 @@ class Watching(Generic[G, R]):
 
     def judge(self, verdict: Verdict[G]) -> None:
         state = self.state
-        resumed, state.resumed = state.resumed, False
+        resumed, unsure = state.resumed, self.difference.unsure
+        state.resumed, state.unchecked = resumed and bool(unsure), state.unchecked & unsure
         if not verdict.over:
             self.stop_timers("grabbed")
         elif "grabbed" not in state.timers:
@@ -119,6 +121,7 @@ class Watching(Generic[G, R]):
         if state.hold == "restoring":
             self.restore(verdict)
         elif verdict.abandoned:
+            self.accept(verdict)
             self._pause()
         elif verdict.objection is None:
             self._follow(verdict)
@@ -147,6 +150,7 @@ class Watching(Generic[G, R]):
         state.by_the_rules &= allowed and not (asked and (state.objection or state.suspicion))
         state.hold, state.history, state.undone, state.fresh_start = None, (), (), None
         state.unwatched = state.resumed = state.reminded = False
+        state.unchecked = self.difference.unsure
         self.stop_timers("grabbed")
         self.withdraw_objection()
         self.say("adopted", asked=asked, by_the_rules=state.by_the_rules)
@@ -159,8 +163,12 @@ class Watching(Generic[G, R]):
             state.unwatched = state.resumed = False
             self.carry_on()
             self.stay_awake()
-        elif state.unwatched and self.umpire.missing(self.reading):
-            self.adopt(asked=False, unwatched=True)
+        elif state.unwatched and (missing := self.umpire.missing(self.reading)):
+            # A table that only lacks things is being set up, and one whose game is over was left from before.
+            game, _ = self.umpire.adopt(state.game, self.reading, True)
+            if any(repair.source != "away" for repair in missing) and self.umpire.status(game).phase == "playing":
+                self.adopt(asked=False, unwatched=True)
+            state.unwatched = False
 
     def is_foreign_start(self) -> bool:
         """Whether the table is a start position that this game has not come to by itself."""
@@ -192,13 +200,13 @@ class Watching(Generic[G, R]):
     def _catches_up(self, verdict: Verdict[G], blind_s: float | None) -> bool:
         """Adopt the table if play has gone on unseen."""
         state = self.state
-        if not state.unwatched and (blind_s is not None or state.resumed) and state.hold in (None, "idle"):
-            unexplained = verdict.objection is not None and verdict.objection != state.objection
-            if state.options.dice == "own":
-                long = state.resumed or (blind_s or 0) > GLANCE_S
-                state.unwatched = unexplained or (long and bool(verdict.moves))
-            else:
-                state.unwatched = unexplained and not state.resumed
+        own_dice = state.options.dice == "own"
+        if state.hold in (None, "idle") and ((blind_s or 0) > GLANCE_S or (own_dice and state.resumed)):
+            unexplained = verdict.objection not in (None, state.objection)
+            state.unwatched |= unexplained or (own_dice and bool(verdict.moves))
+        if verdict.objection and state.unchecked & _places(verdict.objection) and not state.unwatched:
+            self.adopt(asked=False, unwatched=False)
+            return True
         if not state.unwatched:
             return False
         if self.is_foreign_start() or (verdict.abandoned and verdict.objection is None):
@@ -223,7 +231,8 @@ class Watching(Generic[G, R]):
             if not verdict.moves and len(self.difference.unsure) > 1:
                 return
             self.carry_on()
-        self.withdraw_suspicion()
+        state.suspicion = None
+        self.stop_timers("grace")
         if state.objection and (verdict.moves or not self.difference.unsure & _places(state.objection)):
             self.withdraw_objection()
         if not state.objection:
@@ -244,8 +253,8 @@ class Watching(Generic[G, R]):
 
 def _places(objection: Objection) -> set[int | str]:
     """Where the fault shows. A piece's several targets are only choices."""
-    return {
-        end
-        for repair in objection.repairs
-        for end in (repair.thing, repair.source, *(repair.targets if len(repair.targets) == 1 else ()))
-    }
+    places: set[int | str] = set()
+    for repair in objection.repairs:
+        ends = (repair.source, *(repair.targets if len(repair.targets) == 1 else ()))
+        places.update((repair.thing, *ends))
+    return places

@@ -26,7 +26,8 @@ def watch(stand: Stand, raw: StandReading, t: float) -> Verdict[Stand]:
     stories = explain(stand, reading, t)
     best = stories[0]
     if not best.conflicts:
-        return _accept(stand, stories, reading, t)
+        verdict = _accept(stand, stories, reading, t)
+        return replace(verdict, game=_forget_misreads(verdict.game, raw))
     if stand.finished:
         return Verdict(replace(stand, earlier=()), abandoned=True)
     no_cones = all(likeliest(cone) in ("gone", None) for cone in reading.cones)
@@ -45,7 +46,8 @@ def _forget_misreads(stand: Stand, raw: StandReading) -> Stand:
 
     def is_right(place: int) -> bool:
         if place == SUN:
-            return raw.sun.sure == stand.now.rules.sun
+            rules = stand.now.rules
+            return raw.sun.sure in (rules.sun, rules.sun % len(SPACES) + 1 if rules.roll == "sun" else rules.sun)
         return raw.cones[place - 1].sure == stand.now.cone(place)
 
     return replace(stand, misreads=tuple(misread for misread in stand.misreads if not is_right(misread.place)))
@@ -108,7 +110,7 @@ def throw(stand: Stand, given: Roll | Coin, reading: StandReading, insisting: bo
         for story in explain(stand, reading, stand.moved_at)
         if not story.conflicts and (thrown := _thrown(story.position, given, reading))
     ]
-    plain = [end for end in ends if not end[0].made and not end[0].taken_back and not end[0].rival]
+    plain = [end for end in ends if not end[0].made and not end[0].taken_back]
     if not plain and not (insisting and (ends := [end for end in ends if not end[0].taken_back])):
         return None
     story, now = (plain or ends)[0]

@@ -64,7 +64,8 @@ class Misread:
             return seen
         # The misread scoop stays misread when others join it.
         wrong, right = minus(self.seen, self.meant), minus(self.meant, self.seen)
-        return seen if minus(self.seen, seen) else plus(minus(seen, wrong), right)
+        seen_right = bool(minus(self.seen, seen)) or (bool(right) and not minus(right, seen))
+        return seen if seen_right else plus(minus(seen, wrong), right)
 
     def sun(self, seen: int) -> int:
         return self.meant if seen == self.seen and isinstance(self.meant, int) else seen

@@ -142,10 +142,7 @@ def _placed(position: Position, reading: StandReading) -> Position:
     """The position with each place as it is read, whatever the rules say."""
     rules, melting = replace(position.rules, sun=likeliest(reading.sun) or position.rules.sun), dict(position.melting)
     for space, cone in zip(SPACES, map(likeliest, reading.cones), strict=True):
-        if cone is None or (cone == "gone" and space in rules.melted) or cone == position.cone(space) != "melted":
-            melting = {n: scoops for n, scoops in melting.items() if cone is None or n != space}
-            continue
-        if space in melting and isinstance(cone, tuple) and len(cone) < FULL:
+        if cone is None or (cone != "melted" and position.allows(space, cone)):
             continue
         melting.pop(space, None)
         scoops = rules.cones[space - 1] if cone == "gone" else () if cone == "melted" else cone

@@ -22,6 +22,10 @@ FIFTH_ODDS = 0.02
 
 BELIEVED = 0.5
 """A view changes the count from this probability on; below `SURE`, its new pieces are shaky."""
+BEYOND_DOUBT = 0.98
+"""A view that is this sure counts as clear, however unlikely the count makes it."""
+SPILL = 3
+"""So many pieces gone at once are an accident."""
 CARRIED_S = 10.0
 """A piece that turns up in another tin later than this may as well have come from the machine."""
 
@@ -35,6 +39,7 @@ class Tin:
     lost: Pieces = ()
     """Of those, the ones that went out of sight though nothing could hide them."""
     lost_at: float = 0.0
+    spilled: bool = False
     faded: Pieces = ()
     """Shaky pieces that no longer count, but might lie hidden."""
     unread: bool = False
@@ -49,7 +54,7 @@ class Tin:
 
     @property
     def doubtful(self) -> bool:
-        return bool(self.shaky or self.lost or self.faded or self.unread or self.unwatched or self.sought)
+        return any((self.shaky, self.lost, self.spilled, self.faded, self.unread, self.unwatched, self.sought))
 
     def can_hide(self, shown: Pieces, view: TinReading) -> bool:
         """Whether the rest of the count can lie under what shows."""
@@ -96,6 +101,8 @@ def update(count: Count, views: Mapping[str, TinReading], t: float) -> Counted:
     for color in COLORS:
         room = minus(PIECES * OF_A_KIND, (p for other in COLORS if other != color for p in _settled(count[other])))
         after[color], arrivals[color] = _look(count[color], views.get(color, TinReading()), room, t)
+    if sum(len(minus(after[color].lost, count[color].lost)) for color in COLORS) >= SPILL:
+        after = {color: replace(tin, spilled=True) if tin.lost else tin for color, tin in after.items()}
     if objection := _carried(after, arrivals, t) or _hold_to_four(after, arrivals):
         return Counted(count, {}, objection)
     for color, tin in after.items():
@@ -143,8 +150,9 @@ def _look(tin: Tin, view: TinReading, room: Pieces, t: float) -> tuple[Tin, Piec
     new, missing = minus(shown, tin.held), minus(tin.held, shown)
     shaky_gone = _common(missing, tin.shaky)
     missing = minus(missing, shaky_gone)
-    # One piece out and another in, with nothing to hide under, is one piece that was misread.
-    misread = () if hides else minus(missing, tin.lost)[: max(0, len(new) - len(shaky_gone))]
+    # One piece out and another in, with nothing to hide under or nothing landed, is one piece that was misread.
+    renames = not hides or (clear and view.arrived.sure == ())
+    misread = minus(missing, tin.lost)[: max(0, len(new) - len(shaky_gone))] if renames else ()
     lost = _common(tin.lost, missing) if hides else minus(missing, misread)
     buried = _buried(tin, view, new, room)
     renamed = min(len(new), len(shaky_gone) + len(misread))
@@ -157,6 +165,7 @@ def _look(tin: Tin, view: TinReading, room: Pieces, t: float) -> tuple[Tin, Piec
         shaky=unconfirmed,
         lost=lost,
         lost_at=t if minus(lost, tin.lost) else tin.lost_at,
+        spilled=tin.spilled and (piled or not clear or bool(new or missing)),
         faded=faded,
         unread=False,
     )
@@ -181,11 +190,11 @@ def _believed(tin: Tin, view: TinReading, room: Pieces) -> tuple[Pieces | None, 
     weight, shown = max(weights)
     unnamed = max(0.0, 1 - sum(chance for _, chance in view.pieces.options))
     belief = weight / (sum(weight for weight, _ in weights) + unnamed * UNNAMED_SHARE * ARRIVAL_ODDS or 1)
-    if shown == view.pieces.sure:
-        # However unlikely it is, a clear view must not be explained away. But it has to win clearly to be a fact.
-        likelier = view.pieces.chance(shown) >= 1 - FIFTH_ODDS or not minus(shown, room)
-        return shown, max(belief, SURE if likelier and len(weights) == 1 else BELIEVED)
-    return (shown, belief) if belief >= BELIEVED else (None, 0.0)
+    if view.pieces.chance(shown) >= BEYOND_DOUBT:
+        return shown, max(belief, SURE)
+    # Only a clear view takes away a piece that a clear view has shown.
+    takes_away = minus(_settled(tin), shown) and not tin.can_hide(shown, view)
+    return (shown, belief) if belief >= (SURE if takes_away else BELIEVED) else (None, 0.0)
 
 
 def _odds(tin: Tin, view: TinReading, shown: Pieces, room: Pieces) -> float:
@@ -209,7 +218,7 @@ def _carried(count: Count, arrivals: Mapping[str, Pieces], t: float) -> Objectio
     for source, tin in count.items():
         for target, pieces in arrivals.items():
             carried = _common(tin.lost, minus(pieces, count[target].shaky))
-            if carried and target != source and t - tin.lost_at <= CARRIED_S:
+            if carried and target != source and not tin.spilled and t - tin.lost_at <= CARRIED_S:
                 repairs = tuple(Repair(thing(piece), target, (source,)) for piece in carried)
                 return Objection("piece-moved", {"piece": carried[0], "source": source, "target": target}, repairs)
     return None

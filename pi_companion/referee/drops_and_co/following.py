@@ -17,10 +17,11 @@ from pi_companion.tables import COLORS, NO_TIN, MachineReading
 
 OWN_DICE_SHIFTS = 2
 """In one reading. Three look like one the wrong way."""
-NEARLY_OVER = 3
+NEARLY_OVER = 4
 """With so few candies left, they may have fallen while hands were reaching for the tins."""
 TINS_GRABBED = 2
-TINS_EMPTIED = 2
+FEWEST_CLEARED = 2
+"""One piece that has gone from the table is more likely overlooked than cleared away."""
 
 
 @dataclass(frozen=True)
@@ -83,12 +84,13 @@ def watch(machine: Machine, raw: MachineReading, t: float) -> Verdict[Machine]:
     found = arrange(order, reading, OWN_DICE_SHIFTS if machine.own_dice else int(machine.shift_owed))
     seen = views(reading, found)
     off = sum(likeliest(tin.color) == NO_TIN for tin in reading.tins)
-    emptied = sum(view.pieces.sure == () and bool(machine.count[color].held) for color, view in seen.items())
-    if emptied >= TINS_EMPTIED or off == len(order):
-        return Verdict(machine, abandoned=True, over=machine.rules.candies_left <= NEARLY_OVER)
+    counted = counts.update(machine.count, seen, t)
+    bare = all(likeliest(tin.color) == NO_TIN or tin.pieces.sure == () for tin in reading.tins)
+    if off == len(order) or (bare and sum(len(tin.lost) for tin in counted.count.values()) >= FEWEST_CLEARED):
+        cleared = replace(machine, count=counted.count)
+        return Verdict(cleared, abandoned=True, over=machine.rules.candies_left <= NEARLY_OVER)
     if found is None:
         return Verdict(machine, objection=_disorder(machine, reading))
-    counted = counts.update(machine.count, seen, t)
     now = shifted(order, found.shifts)
     if counted.objection:
         return Verdict(machine, objection=_by_square(counted.objection, now))
@@ -119,7 +121,8 @@ def _after_the_end(machine: Machine, reading: MachineReading, t: float) -> Verdi
     counted = counts.update(machine.count, seen, t)
     count = dict(machine.count)
     for color, tin in counted.count.items():
-        if count[color].doubtful and not tin.doubtful and len(tin.held) >= len(count[color].held):
+        tipped = len(tin.held) < len(count[color].held) and (machine.ended or not tin.held)
+        if count[color].doubtful and not tin.doubtful and not tipped:
             count[color] = tin
     return Verdict(replace(machine, count=count))
 

@@ -76,11 +76,11 @@ class DropsUmpire:
             misread = {
                 seen: meant for seen, meant in zip(named, order, strict=True) if seen in COLORS and seen != meant
             }
-            game = replace(game, turns=replace(game.turns, order=order), recolored=tuple(misread.items()))
-            if sorted(misread) != sorted(misread.values()):
-                game = replace(game, recolored=())
-            # The pieces were counted by where they lay, under the other tin's name.
-            game = replace(game, count={**game.count, color: game.count[there], there: game.count[color]})
+            game = replace(game, turns=replace(game.turns, order=order), recolored=())
+            if misread and sorted(misread) == sorted(misread.values()):
+                # The camera has the two tins mixed up, so their pieces were counted under each other's names.
+                count = {**game.count, color: game.count[there], there: game.count[color]}
+                game = replace(game, count=count, recolored=tuple(misread.items()))
         if pieces is not None:
             game = replace(game, count={**game.count, color: counts.overruled(pieces, reading.tins[index])})
         return Verdict(game)
@@ -134,7 +134,7 @@ class DropsUmpire:
         }
         table = {"tins": [{"color": color, "pieces": list(rules.pieces(color))} for color in rules.order]}
         if not game.over:
-            certain = not any(tin.unwatched or tin.lost for tin in game.count.values())
+            certain = not any(tin.unwatched or tin.lost or tin.spilled for tin in game.count.values())
             targets = (TINS,) if game.shift_owed else ()
             owed = _owed(game)
             return Status(
