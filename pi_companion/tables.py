@@ -133,6 +133,8 @@ def _load(data: object, parse: Callable[[Any], T]) -> Guess[T]:
         isinstance(pair, list) and len(pair) == 2 and isinstance(pair[1], int | float) for pair in data
     ):
         raise ValueError("a place must be a list of [value, probability] pairs")
+    if not all(0 <= chance <= 1.001 for _, chance in data):
+        raise ValueError("a probability must be 0 to 1")
     return Guess(tuple((parse(value), float(chance)) for value, chance in data))
 
 

@@ -8,7 +8,7 @@ import typer
 
 from pi_companion.cli.options import Rotate
 from pi_companion.journal.recording import read_recording
-from pi_companion.journal.replaying import Replay, replay
+from pi_companion.replay import Replay, replay
 
 
 def command(
