@@ -99,10 +99,8 @@ PHRASES = (
     N_("Play here"),
     # teach.js
     N_("If a point is off, drag it to its place and learn again."),
+    N_("Picture {number}"),
     N_("Aim"),
-    N_("Bare"),
-    N_("Start"),
-    N_("Sample"),
     N_("Check"),
     N_("Next"),
     N_("Learning"),

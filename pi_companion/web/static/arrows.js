@@ -8,14 +8,16 @@ const TRAVELER = 92;
 const HEAD = 34;
 const TRIP_SECONDS = 2.2;
 
+/** An arrow that ends where it starts. */
+export const turnsOver = ({ source, targets }) => targets.every((end) => end === source);
+
 /** One repair at a time is as much as a child can follow. The next shows when this one is made. */
 export function drawArrows(view, scene) {
   const [arrow] = view.arrows;
   if (!arrow || view.tumbling) return null;
-  const ends = arrow.targets.filter((end) => end !== arrow.source);
-  // Without another end, the thing changes where it is: it is shown coming down onto its place.
-  const from = ends.length ? locate(view, scene, arrow.thing, arrow.source, false) : above(scene, arrow);
-  const targets = (ends.length ? ends : [arrow.source]).map((end) => locate(view, scene, arrow.thing, end, true));
+  const from = locate(view, scene, arrow.thing, arrow.source, false);
+  if (turnsOver(arrow)) return drawTurn(from);
+  const targets = arrow.targets.map((end) => locate(view, scene, arrow.thing, end, true));
   const curves = targets.map((to) => curve(from, to, scene));
 
   return svg("g", { class: "arrows", "aria-hidden": true },
@@ -44,16 +46,16 @@ function drawTraveler(thing, path) {
     svg("animateMotion", { path, keyPoints: "0;0;1;1", keyTimes: "0;0.15;0.7;1", ...timing }));
 }
 
-function above(scene, { thing, source }) {
-  const x = typeof source === "number" ? scene.x(source) : scene.width / 2;
-  return { x, y: scene.roof + BUBBLE * 0.6, size: BUBBLE, symbol: thing };
+function drawTurn(spot) {
+  const bubble = { ...spot, y: spot.y - BUBBLE * 1.15, size: BUBBLE * 0.85, symbol: "ui-again" };
+  return svg("g", { class: "arrows", "aria-hidden": true }, drawEnd(spot, "this"), drawEnd(bubble, "this turning"));
 }
 
 /** Where the thing lies now, or would lie, at one end of an arrow. */
 function locate(view, scene, thing, end, isTarget) {
   const number = typeof end === "number" ? end : view.places.findIndex(({ holder }) => holder === end) + 1;
   const place = view.places[number - 1];
-  if (!place) return elsewhere(view, scene, end, isTarget);
+  if (!place) return elsewhere(scene, end, isTarget);
   if (thing === scene.marker) return scene.markerSpot(number);
   const isHolder = /^(cone|tin)/.test(thing);
   const count = place.items.length + (isTarget && !isHolder ? 1 : 0);
@@ -62,9 +64,7 @@ function locate(view, scene, thing, end, isTarget) {
   return { x: scene.x(number) + spot.x, y: scene.floor + spot.y, size: spot.size };
 }
 
-function elsewhere(view, scene, symbol, isTarget) {
-  const inLine = view.progress.indexOf(symbol);
-  if (inLine >= 0) return scene.kidSpot(inLine);
+function elsewhere(scene, symbol, isTarget) {
   const x = isTarget ? scene.width - BUBBLE * 0.6 : BUBBLE * 0.6;
   return { x, y: scene.hasSky ? scene.height - BUBBLE * 0.6 : scene.roof + BUBBLE * 0.4, size: BUBBLE, symbol };
 }

@@ -53,15 +53,14 @@ export function correctPlace(number) {
       return draft;
     },
     draw: ({ view: { kit } }) => [
+      html("div", { class: "choices" },
+        kit.holders.map((holder) =>
+          choice(holder, nameOf(holder), holder === draft.holder, () => {
+            draft = { holder, items: HOLDS_NOTHING.includes(holder) ? [] : draft.items };
+          }))),
       html("div", { class: "editor" },
         html("div", { class: "preview" }, framePile(draft, ...PREVIEW).frame),
-        html("div", {},
-          html("div", { class: "choices" },
-            kit.holders.map((holder) =>
-              choice(holder, nameOf(holder), holder === draft.holder, () => {
-                draft = { holder, items: HOLDS_NOTHING.includes(holder) ? [] : draft.items };
-              }))),
-          kit.items.map((item) => drawCounter(item, draft, kit)))),
+        html("div", {}, kit.items.map((item) => drawCounter(item, draft, kit)))),
       footer(() => ({ edit: number, ...draft }), !kit.holders.includes(draft.holder) || draft.items.length > kit.most),
     ],
   });

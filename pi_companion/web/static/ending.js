@@ -5,13 +5,14 @@ import { framePile, stacks } from "./pile.js";
 import { t } from "./words.js";
 
 const CONFETTI = 48;
+const SLACK_MS = 20; // Timers are coarse: one that fires a little early still counts.
 const PILE = { stacked: [136, 380], heaped: [210, 440] };
 
 /**
  * `secondsAgo` lets a page that comes late join the count where it is.
- * `counted` gets each total as it is reached, and `changed` is called when counting starts again or ends.
+ * `changed` is called when counting starts again or ends.
  */
-export function drawEnding(ending, secondsAgo, { counted, changed }) {
+export function drawEnding(ending, secondsAgo, changed) {
   const node = html("div", { "--rows": ending.rows.length });
   let timer;
 
@@ -26,17 +27,16 @@ export function drawEnding(ending, secondsAgo, { counted, changed }) {
 
     let done = 0;
     const goOn = () => {
-      const seconds = (performance.now() - started) / 1000;
+      const seconds = (performance.now() - started + SLACK_MS) / 1000;
       for (; done < ending.counts.length && done * ending.count_seconds <= seconds; done += 1) {
         const step = ending.counts[done];
         rows.forEach((row, index) => row.node.classList.toggle("current", index === step.row));
         rows[step.row].count(step);
         if (ending.score !== null) fill(total, html("span", { class: "new" }, step.total));
-        if (step.points && seconds - done * ending.count_seconds < ending.count_seconds / 2) counted(step.total);
       }
       if (done === ending.counts.length && seconds >= ending.seconds) return finish(rows, prize);
       const due = done < ending.counts.length ? done * ending.count_seconds : ending.seconds;
-      timer = setTimeout(() => node.isConnected && (goOn() || changed()), (due - seconds) * 1000);
+      timer = setTimeout(() => node.isConnected && (goOn() || changed()), (due - seconds) * 1000 + SLACK_MS);
       return true;
     };
     goOn();
@@ -100,10 +100,12 @@ function drawPrize(ending) {
       picture(ending.award),
       !ending.certain && icon("unknown", "badge"),
       ending.certain && !ending.won && icon("heart", "badge")),
-    ending.score !== null && html("output", { class: "total" }, inDoubt(ending.score, ending)),
-    winners.length > 0 && html("div", { class: "winners new" }, winners.map((row) => picture(row.holder))),
-    !ending.certain && html("p", { class: "remark" }, t("Not certain")),
-    !ending.by_the_rules && html("p", { class: "remark" }, t("Not by the rules")),
+    html("div", { class: "outcome" },
+      // A loss gets a heart, and no big nought.
+      ending.won && ending.score !== null && html("output", { class: "total" }, inDoubt(ending.score, ending)),
+      winners.length > 0 && html("div", { class: "winners new" }, winners.map((row) => picture(row.holder))),
+      !ending.certain && html("p", { class: "remark" }, t("Not certain")),
+      !ending.by_the_rules && html("p", { class: "remark" }, t("Not by the rules"))),
   ];
 }
 

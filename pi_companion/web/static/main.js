@@ -5,10 +5,10 @@ import { find, html, icon, refill, roundButton } from "./dom.js";
 import { openHistory } from "./history.js";
 import { listen } from "./link.js";
 import { openPairing } from "./pair.js";
-import { announce, showPlay } from "./play.js";
+import { showPlay } from "./play.js";
 import { toast, updateSheet } from "./sheet.js";
 import { showTeaching } from "./teach.js";
-import { canSpeak, isVoiceOn, play, setVoice } from "./voice.js";
+import { canSpeak, hush, isVoiceOn, play, setVoice } from "./voice.js";
 import { t, titleOf, useWording } from "./words.js";
 
 const GRACE_MS = 1500; // A line that comes back sooner is not worth a banner.
@@ -26,11 +26,11 @@ function heard(message) {
     state = message.state;
     show();
   }
-  if (message.cue) announce(message.cue);
+  if (message.cue) play(message.cue);
 }
 
 function lost() {
-  announce({}); // Whatever was being said may be wrong by now.
+  hush(); // Whatever was being said may be wrong by now.
   offlineTimer ??= setTimeout(() => showOffline(true), GRACE_MS);
 }
 

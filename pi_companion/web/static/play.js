@@ -1,25 +1,25 @@
 // The play view: what was rolled, what comes next, the table and the three buttons.
 
 import { chooseBox } from "./adult.js";
+import { turnsOver } from "./arrows.js";
 import { correctMarker, correctPlace } from "./correct.js";
 import { button, classes, find, html, icon, picture, refill } from "./dom.js";
 import { drawEnding } from "./ending.js";
 import { control } from "./link.js";
 import { isSheetOpen } from "./sheet.js";
 import { drawTable, widthFor } from "./table.js";
-import { play } from "./voice.js";
 import { t } from "./words.js";
 
 const KEYS = { r: "roll", " ": "roll", c: "coin", u: "undo" };
-const PICK_MS = 1000;
+const PICK_MS = 500;
+const SENTENCE_SCALES = [1, 0.85, 0.72, 0.6];
 
 const [main, now, stage, sentence, panel] = [".play", ".now", ".stage", ".sentence", ".panel"].map(find);
 let state;
 let lastTable;
-let verdict = null; // A cue that waits for the counting to end.
+let pickedAt = -Infinity;
 
 export function showPlay(given = state) {
-  if (JSON.stringify(given?.view.ending) !== JSON.stringify(state?.view.ending)) verdict = null;
   state = given;
   if (!state) return;
   const { view, paired } = state;
@@ -30,29 +30,23 @@ export function showPlay(given = state) {
   refill(now, [hasTable, face, faces, tumbling, prompt, turn, moveOf(view)], () => hasTable && drawNow(view));
   refill(panel, paired && wanted(view), () => paired && drawPanel(view));
   if (hasTable) showTable(view, paired);
-  else if (view.ending) refill(stage, view.ending, () => drawEnding(view.ending, state.ended_ago, { counted, changed }));
+  else if (view.ending) refill(stage, view.ending, () => drawEnding(view.ending, state.ended_ago, () => showPlay()));
   else refill(stage, [view, offersTeaching()], () => (view.menu ? drawMenu(view.menu) : drawHero(view)));
   if (!hasTable) lastTable = null;
 
   // The sentence would give the roll or the score away.
-  const text = isCounting() ? t("Let's count!") : tumbling ? "" : view.text;
-  refill(sentence, text, () => html("span", { class: classes(text.length > 80 && "long") }, text));
+  const text = stage.querySelector(".counting") ? t("Let's count!") : tumbling ? "" : view.text;
+  refill(sentence, text, () => html("span", {}, text));
+  fitSentence();
 }
 
-const isCounting = () => stage.querySelector(".ending.counting") !== null;
-
-export function announce(cue) {
-  verdict = isCounting() ? cue : null;
-  play(verdict ? {} : cue);
-}
-
-function counted(total) {
-  if (state.sound && state.view.ending.certain) play({ speech: String(total) });
-}
-
-function changed() {
-  showPlay();
-  if (verdict) announce(verdict);
+/** Sentences differ tenfold in length, and the table must not jump when they change. */
+function fitSentence() {
+  const words = sentence.firstChild;
+  for (const scale of SENTENCE_SCALES) {
+    words.style.fontSize = `${scale}em`;
+    if (words.offsetHeight <= sentence.clientHeight * 0.94) break;
+  }
 }
 
 function showTable(view, paired) {
@@ -89,7 +83,8 @@ function drawPrompt(view) {
   if (move) {
     const [thing, end] = move;
     return html("div", { class: "prompt", "--count": 2.4, ...group },
-      picture(thing), icon("ui-to", "to"), typeof end === "number" ? html("b", {}, end) : picture(end));
+      picture(thing),
+      end === "ui-again" ? icon(end) : [icon("ui-to", "to"), typeof end === "number" ? html("b", {}, end) : picture(end)]);
   }
   const { prompt, face } = view;
   const addsNothing = prompt.length === 0 || (prompt.length === 1 && prompt[0] === face);
@@ -101,6 +96,7 @@ function drawPrompt(view) {
 function moveOf({ arrows: [arrow], prompt, places, kit }) {
   const isItem = (thing) => kit?.items.includes(thing);
   if (arrow) {
+    if (turnsOver(arrow)) return [places[arrow.source - 1]?.holder ?? arrow.thing, "ui-again"];
     const [end] = arrow.targets;
     const thing = typeof arrow.source === "string" && prompt.includes(arrow.source) ? arrow.source : arrow.thing;
     return [thing, (isItem(thing) && places[end - 1]?.holder) || end];
@@ -121,10 +117,10 @@ function drawHero(view) {
 function drawMenu({ entries, selected, symbols }) {
   // The box's menu knows only its buttons: COIN goes on, and ROLL chooses.
   const pick = (index) => {
+    if (performance.now() - pickedAt < PICK_MS) return; // A double tap would count from the wrong entry.
+    pickedAt = performance.now();
     const steps = (index - selected + entries.length) % entries.length;
     for (const press of [...Array(steps).fill("coin"), "roll"]) control({ press });
-    list.inert = true; // A second tap would count from the wrong entry.
-    setTimeout(() => (list.inert = false), PICK_MS);
   };
   const list = html("ul", { class: "menu" },
     entries.map((entry, index) =>

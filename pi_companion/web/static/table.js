@@ -41,9 +41,11 @@ function measure(view, width) {
 export function drawTable(view, width, { before, edit } = {}) {
   const scene = measure(view, width);
   const places = view.places.map((place, index) => drawPlace(view, scene, place, index + 1, before, edit));
+  const isBare = view.mode === "teach" && view.prompt[0] && view.places.every(({ holder }) => holder === "gap");
   return svg("svg", { class: "table", viewBox: `0 0 ${width} ${HEIGHT}`, role: "group", "aria-label": t("The table") },
     svg("rect", { class: "wall", x: EDGE, y: 20, width: width - 2 * EDGE, height: scene.floor }),
     svg("rect", { class: "counter", x: 2, y: scene.floor, width: width - 4, height: HEIGHT - scene.floor - 2, rx: 20 }),
+    isBare && stamp(view.prompt[0], { x: width / 2, y: (scene.roof + scene.floor) / 2 - 30, size: scene.room * 0.75 }),
     places,
     drawAwning(view.places.length, scene, edit),
     drawMarkers(view, scene, before),

@@ -53,7 +53,8 @@ export function showTeaching(given = state) {
 }
 
 function drawSteps(step) {
-  const labels = { aim: t("Aim"), bare: t("Bare"), start: t("Start"), sample: t("Sample"), check: t("Check") };
+  const nth = (number) => t("Picture {number}", { number });
+  const labels = { aim: t("Aim"), bare: nth(1), start: nth(2), sample: nth(3), check: t("Check") };
   const current = Object.keys(labels).indexOf(step === "learning" ? "check" : step);
   return Object.values(labels).map((label, index) =>
     html("li", { class: classes(index < current && "done"), "aria-current": index === current ? "step" : null }, label));
@@ -63,12 +64,13 @@ function drawActions({ step, waiting }, isUnlearned) {
   const act = (action) => () => control({ act: action });
   const primary = (symbol, label, onclick, disabled) =>
     button(symbol, label, onclick, { class: "button primary", disabled });
+  // The sentences say "press ROLL", so the button that does the same wears its picture.
   const next = () => {
-    if (step === "aim") return primary("ok", t("Next"), act("snap"));
+    if (step === "aim") return primary("button-roll", t("Next"), act("snap"));
     if (step === "learning") return primary("camera", t("Learning"), null, true);
-    if (step !== "check") return primary("camera", waiting ? t("Hands away!") : t("Take the picture"), act("snap"), waiting);
+    if (step !== "check") return primary("button-roll", waiting ? t("Hands away!") : t("Take the picture"), act("snap"), waiting);
     if (isUnlearned) return primary("ui-again", t("Learn again"), () => control({ handles: moved }));
-    return primary("ok", t("Keep it"), act("keep"), waiting);
+    return primary("button-roll", t("Keep it"), act("keep"), waiting);
   };
   return [
     button(null, t("Cancel"), act("cancel")),

@@ -1,0 +1,84 @@
+import os
+import shutil
+
+import pytest
+
+from pi_companion.config import Web
+from pi_companion.web.scoreboard import Scoreboard
+from tests.web.support import PATIENCE_SECONDS, PLAYING, Clock, FakeHost
+
+QUIET = (
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+)
+
+
+@pytest.fixture
+def host():
+    return FakeHost()
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def serve(tmp_path, host, clock):
+    """Starts scoreboards on loopback, each showing a game in play."""
+    boards = []
+
+    def start(always_pair=False, **settings):
+        board = Scoreboard(Web(**{"port": 0, **settings}), tmp_path, host, always_pair=always_pair, clock=clock)
+        boards.append(board)
+        board.show(PLAYING)
+        return board
+
+    yield start
+    for board in boards:
+        board.close()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens pages, each on a device of its own. A script error, or a request to anywhere else, fails the test."""
+    faults, contexts = [], []
+
+    def open_page(board, size=(1024, 640), script=None, **options):
+        # Animation is off unless asked for: drawing it in software costs more than all the rest.
+        options = {"reduced_motion": "reduce", "viewport": {"width": size[0], "height": size[1]}, **options}
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+        page.on("request", lambda request: board.url in request.url or faults.append(request.url))
+        page.clock.install()
+        if script:
+            page.add_init_script(script)
+        page.goto(board.url)
+        page.locator(".tools button").first.wait_for()
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
