@@ -1,0 +1,233 @@
+"""Chromium against the real daemon."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from pi_companion.config import Web
+from pi_companion.simulator.acts import Act
+from pi_companion.web.scoreboard import Scoreboard
+from tests.rig import CARLA, DROPS, Rig, stand, tins
+from tests.web.support import until
+
+SPEED_UP_MS = 60_000
+
+
+class Evening:
+    """The daemon on this thread, and a page beside it."""
+
+    def __init__(self, rig, visit):
+        self.rig, self.board = rig, rig.outputs[-1]
+        self.page = visit(self.board)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def tap(self, *names):
+        for name in names:
+            self.button(name).click()
+
+    def obey(self, seconds=0.6):
+        until(lambda: not self.rig.desk.controls.empty(), lambda: self.page.wait_for_timeout(10))
+        self.rig.wait(seconds)
+
+    def command(self, *names):
+        self.tap(*names)
+        self.obey()
+
+    def throw(self, button, face=None):
+        self.rig.dice.next = face
+        self.page.keyboard.press(button[0])
+        self.obey(2.5)
+        return self.rig.view.face
+
+    def until(self, condition):
+        until(condition, lambda: self.rig.wait(0.3))
+
+    def sees(self, place, things):
+        expect(self.page.locator(".place").nth(place - 1)).to_have_attribute(
+            "aria-label", re.compile(f": {things}($|\\.)")
+        )
+
+
+@pytest.fixture
+def evening(tmp_path, visit):
+    rigs = []
+
+    def begin(game=CARLA, always_pair=False, **options):
+        def board(desk):
+            return [Scoreboard(Web(port=0), tmp_path, desk, always_pair=always_pair)]
+
+        rigs.append(Rig(tmp_path, game, more=board, **options))
+        return Evening(rigs[-1], visit)
+
+    yield begin
+    for rig in rigs:
+        rig.__exit__(None, None, None)
+
+
+def play_to_the_end(evening, children):
+    rig, objections = evening.rig, 0
+    while button := children.button():
+        for act in children.play(evening.throw(button)):
+            rig.lay(act.table, act.seconds, act.hand)
+            if rig.view.mode == "objection" and rig.view.arrows:
+                expect(evening.page.locator(".arrows")).to_be_visible()
+                expect(evening.page.locator(".sentence")).to_have_text(rig.view.text)
+                objections += 1
+    rig.wait(5)
+    evening.page.locator(".ending").wait_for()
+    evening.page.clock.fast_forward(SPEED_UP_MS)
+    expect(evening.page.locator(".sentence")).to_have_text(rig.view.text)
+    return objections
+
+
+def test_carla_caramel_is_played_to_the_medal(evening):
+    game = evening()
+    children = game.rig.game.part("simulator", "Children")(1, mistakes=1)
+    game.rig.lay(children.table)
+    assert play_to_the_end(game, children)
+    assert children.result["won"]
+    expect(game.page.locator(".total")).to_have_text(str(children.result["score"]))
+    medal = "#medal-" + children.result["medal"].replace(" ", "-")
+    expect(game.page.locator(".award use").first).to_have_attribute("href", medal)
+
+    game.tap("Past games")
+    expect(game.page.locator(".games.best li")).to_contain_text([f"{children.result['score']} points"])
+    game.tap("Close", "For grown-ups")
+    with game.page.expect_download() as download:
+        game.tap("Download the recording")
+    assert json.loads(download.value.path().read_text().splitlines()[0])["game"] == CARLA
+
+
+def test_drops_and_co_is_played_to_the_winner(evening):
+    game = evening(DROPS)
+    children = game.rig.game.part("simulator", "Children")(1, mistakes=0, players=("green", "red"))
+    game.rig.lay(children.table)
+    game.tap("For grown-ups")
+    game.command("Change", "Green tin", "Red tin", "Save")
+    game.tap("Close")
+    expect(game.page.locator(".whose use")).to_have_attribute("href", "#tin-green")
+    play_to_the_end(game, children)
+    for color, score in children.result["scores"].items():
+        row = game.page.locator(f".row:has(use[href='#tin-{color}'])")
+        expect(row.locator(".score")).to_have_text(str(score).replace("-", "\N{MINUS SIGN}"))
+    winners = game.page.locator(".winners use").evaluate_all("uses => uses.map(use => use.getAttribute('href'))")
+    assert sorted(winners) == sorted(f"#tin-{color}" for color in children.result["winners"])
+
+
+def test_a_box_is_taught_from_its_pixels(evening, tmp_path):
+    game = evening(box=1)
+    rig, page = game.rig, game.page
+    rig.wait(2)
+
+    def step():
+        return (rig.desk.setup()["teaching"] or {}).get("step")
+
+    game.tap("For grown-ups", "Teach a box")
+    page.locator("dialog").get_by_role("button", name="Carla Caramel").click()
+    game.obey()
+    game.until(page.get_by_alt_text("What the camera sees").is_visible)
+    game.command("Next")
+    for picture, sixth in {
+        "bare": "Empty space",
+        "start": "Cone",
+        "sample": "Cone, Caramel, Strawberry, Pistachio",
+    }.items():
+        expect(page.locator(".layout .place").last).to_have_attribute("aria-label", re.compile(f": {sixth}($|\\.)"))
+        rig.directions.put(picture)
+        rig.wait(1)
+        game.command("Take the picture")
+        game.until(lambda picture=picture: step() not in (picture, "learning"))
+    assert step() == "check", rig.view.text
+
+    page.wait_for_function("() => document.querySelector('.overlay img')?.naturalWidth")
+    before = rig.desk.setup()["teaching"]
+    page.locator(".handle").first.press("ArrowRight")
+    game.command("Learn again")
+    game.until(lambda: rig.desk.setup()["teaching"]["revision"] > before["revision"])
+    rig.directions.put(Act(stand(), None, 0))
+    game.command("Keep it")
+    game.until(lambda: rig.view.mode == "play")
+    assert (tmp_path / "profiles" / f"{CARLA}.profile").exists()
+
+    game.throw("roll", "pistachio")
+    rig.lay(stand([], ["pistachio"]), 2)
+    game.sees(2, "Cone, Pistachio")
+
+
+def test_a_misread_cone_and_sun_are_corrected_by_tapping(evening):
+    game = evening()
+    rig, page = game.rig, game.page
+    rig.lay(stand())
+    game.command("Roll")
+    rig.wait(2)
+    game.command("For grown-ups", "New game", "New game")
+    game.throw("roll", "vanilla")
+    rig.lay(stand([], ["caramel"]), 6)
+    expect(page.locator(".play")).to_have_attribute("data-mode", "objection")
+
+    page.locator(".place").nth(1).click()
+    if game.button("Caramel: one less").is_enabled():
+        game.tap("Caramel: one less")
+    game.command("Vanilla: one more", "Save")
+    rig.wait(6)
+    game.sees(2, "Cone, Vanilla")
+    expect(page.locator(".play")).to_have_attribute("data-mode", "play")
+
+    game.command("Sun: move to place 3", "Save")
+    expect(page.locator(".place").nth(2)).to_have_attribute("aria-label", "Place 3: Cone. Sun")
+
+
+def test_a_misread_tin_is_corrected_by_tapping(evening):
+    game = evening(DROPS)
+    game.rig.lay(tins())
+    game.throw("roll", "two")
+    game.rig.lay(tins(yellow=["red"]), 2)
+    game.sees(2, "Yellow tin, Red candy")
+    game.page.locator(".place").nth(1).click()
+    game.command("Red candy: one less", "Orange candy: one more", "Save")
+    game.sees(2, "Yellow tin, Orange candy")
+
+
+def test_an_unpaired_page_gets_no_picture_and_changes_nothing_until_it_pairs(evening):
+    game = evening(always_pair=True)
+    rig, page = game.rig, game.page
+    rig.lay(stand())
+    rig.roll("strawberry")
+    rig.lay(stand(["strawberry"]))
+    game.sees(1, "Cone, Strawberry")
+
+    rig.desk.picture_now = rig.desk.overlay_now = b"a picture"
+    page.keyboard.press("r")
+    page.locator(".place").first.click()
+    answers = page.evaluate(
+        """() => Promise.all([
+            ...["picture", "overlay", "recording"].map((path) => fetch(`/api/${path}`)),
+            import("/static/link.js").then(({post}) => post("control", {press: "roll"})),
+        ]).then((answers) => answers.map(({status}) => status))"""
+    )
+    assert answers == [403] * 4
+    assert rig.desk.controls.empty()
+    assert page.locator(".panel button, dialog[open]").count() == 0
+
+    rig.daemon._parts.pairing = game.board
+    rig.open_menu()
+    rig.pick("Pair a phone")
+    code = rig.view.menu.entries[0]
+    expect(page.locator(".sentence")).to_have_text("A grown-up is setting things up.")
+    assert code not in page.content()
+
+    game.tap("Pair this device")
+    page.get_by_label("Pairing code").fill("not it")
+    game.tap("Pair")
+    expect(page.locator("dialog .error")).to_have_text("This code is wrong, used or too old.")
+    page.get_by_label("Pairing code").fill(code)
+    game.tap("Pair")
+    game.command("Undo")
+    game.command("Back to the game")
+    page.reload()
+    game.button("Roll").wait_for()
+    assert game.throw("roll", "sun") == "sun"
