@@ -16,8 +16,10 @@ HOLD_S = 0.29
 """A picture has settled after this long without a change: three more frames at ten a second."""
 
 _LEAST_GLANCE_WIDTH = 200
-_LEAST_CHANGE = 4.0  # levels
-_GRAIN_MARGIN = 8.0  # times the mean difference, which is about six deviations of the grain
+_LEAST_CHANGE = 3.0  # levels
+_GRAIN_MARGIN = 6.0  # times the mean difference, which is about five deviations of the grain
+_SPECK = 7  # glance pixels
+_LEAST_MASS = 10.0  # times the least change: by how much the pixels of such a square must pass it, together
 _MOST_GRAIN = 2.5  # levels; a larger mean difference is movement
 _TREMOR = 0.08  # share of an edge's contrast by which a trembling mast may change it
 _BURNT_LEVEL, _BURNT_SLACK = 248, 10  # burnt-out pixels do not follow a flicker
@@ -70,7 +72,13 @@ class _Reference:
         difference = cv2.absdiff(soft, expected).reshape(len(soft), -1)
         grain = min(_MOST_GRAIN, cv2.mean(cv2.threshold(difference[::3], 6, 0, cv2.THRESH_TRUNC)[1])[0])
         beyond = cv2.subtract(difference, self.slack.reshape(difference.shape))
-        excess = cv2.threshold(beyond, max(_LEAST_CHANGE, _GRAIN_MARGIN * grain), 1, cv2.THRESH_BINARY)[1]
+        least = round(max(_LEAST_CHANGE, _GRAIN_MARGIN * grain))
+        over = cv2.subtract(beyond, np.array([least], float))
+        if cv2.sumElems(over)[0] <= _LEAST_MASS * least:
+            return None
+        # A webcam's compression leaves lone specks; the faintest piece leaves a line.
+        mass = cv2.boxFilter(over.reshape(soft.shape), cv2.CV_16U, (_SPECK, _SPECK), normalize=False)
+        excess = cv2.compare(mass.reshape(over.shape), np.array([_LEAST_MASS * least], float), cv2.CMP_GT)
         return cast(Image, excess.reshape(soft.shape)) if cv2.countNonZero(excess) else None
 
 
@@ -135,12 +143,10 @@ class Settling:
         changes = self._reference.changes(soft)
         if changes is None:
             return False
+        self._reference = _Reference(soft)
         if self._blinking.explains(t, changes):
-            spots = changes.repeat(_CELL, 0).repeat(_CELL, 1)[: soft.shape[0], : soft.shape[1], None]
-            spots = cv2.dilate(spots.astype(np.uint8), np.ones((2 * _CELL + 1,) * 2, np.uint8))[..., None] > 0
-            self._reference = _Reference(np.where(spots, soft, self._reference.soft))
             return False
-        self._reference, self._changed_at = _Reference(soft), t
+        self._changed_at = t
         return True
 
     def settled(self, t: float) -> bool:

@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import io
+import stat
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -72,7 +73,7 @@ def open_profile(path: Path, game: Game | None = None) -> Taught:
     except TeachingError as error:
         raise CompanionError(f"{path} needs teaching again: {error}") from None
     with contextlib.suppress(CompanionError, OSError):  # it works without the cache, only slower
-        if path.stat().st_mode & 0o200:
+        if path.stat().st_mode & stat.S_IWUSR and read_profile(path) == profile:  # not taught anew meanwhile
             taught.save(path)
     return taught
 

@@ -3,7 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from pi_companion.readings import Blind, Busy, Guess, Seen, Sight
 from pi_companion.vision.pictures import StoredFrame
@@ -12,14 +12,19 @@ from pi_companion.vision.settling import HOLD_S, WHOLE, Settling, glance_at
 
 PATIENCE_S = 8.0
 """A picture that has not settled for this long is read as it is, so that no roll waits for ever."""
-RECHECK_S = 30.0
+RECHECK_S = 10.0
 """An unchanged table is read again this often, in case a change was too faint to notice."""
 RETRY_S = 2.0
-"""The first pause before looking again for what was not found. It doubles, up to `RECHECK_S`."""
+"""The pause between searches for a missing box. While the picture stays the same it doubles..."""
+LONGEST_PAUSE_S = 30.0
+"""...up to this."""
 GAP_S = 0.6
 """In a recording, a frame that stands for this long has settled."""
 
-_MISSING = (Blind("out-of-view"), Blind("teach-again"), Blind("covered"))
+_EAGER_SEARCHES = 3  # in a row, before searching is held to `RETRY_S`: an arm may have hidden the box
+_CARD_MARGIN = 0.15  # share of the frame, to each side of the box
+_MISSING = (Blind("out-of-view"), Blind("teach-again"))
+_COVERED = Blind("covered")
 
 
 class Look(NamedTuple):
@@ -27,16 +32,6 @@ class Look(NamedTuple):
     game: str | None
     sight: Sight
     loose: tuple[str, ...] | None = None
-
-
-class _Backoff:
-    def __init__(self) -> None:
-        self._pause = RETRY_S
-        self.next_at = -math.inf
-
-    def failed(self, t: float) -> None:
-        self.next_at = t + self._pause
-        self._pause = min(2 * self._pause, RECHECK_S)
 
 
 class Watcher:
@@ -57,7 +52,11 @@ class Watcher:
         self._sight: Sight | None = None
         self._told: object = None
         self._due = math.inf
-        self._retry, self._search = _Backoff(), _Backoff()
+        self._region = WHOLE
+        self._blind: Blind | None = None
+        self._misses = 0
+        self._pause = RETRY_S
+        self._read_at = self._searched_at = self._idle_at = -math.inf
 
     def refresh(self) -> None:
         """Have the next settled frame reported, changed or not."""
@@ -67,13 +66,13 @@ class Watcher:
         self._expected = game
         if game in self._readers:
             self._game = game
-        self._search = _Backoff()
+        self._misses, self._searched_at = 0, -math.inf
         self.refresh()
 
     def use(self, game: str, reader: Reader) -> None:
         """Take on a reader that has just been taught."""
         self._readers[game] = reader
-        self._game = game
+        self._game, self._misses = game, 0
         self.refresh()
 
     def count_loose(self, on: bool) -> None:
@@ -97,7 +96,9 @@ class Watcher:
             if self._snapping.settled(t) or t >= self._snap_by:
                 self._snapping, self._snapped = None, _full(frame)
         if self._settling.feed(t, glance) and self._sight != Busy():
-            self._sight, self._told, self._due = Busy(), None, t + PATIENCE_S
+            self._sight, self._told, self._pause = Busy(), None, RETRY_S
+            # Until the box is found, players at the picture's edge count as movement too.
+            self._due = t + (RETRY_S if self._region == WHOLE else PATIENCE_S)
             return Look(t, self._game, Busy())
         if self._settling.blinking(t) and self._sight != Busy():
             self._due = min(self._due, t + RETRY_S)
@@ -107,37 +108,49 @@ class Watcher:
 
     def idle(self, t: float) -> Look | None:
         """For recordings, which need not repeat a frame: no frame has come until `t`, so the last one still stands."""
+        before, self._idle_at = self._idle_at, t
         if self._latest is None or self._told is not None:
             return None
         shown, frame, glance = self._latest
-        return self._look(shown + HOLD_S, frame, glance) if t - shown >= GAP_S else None
+        return self._look(max(shown + HOLD_S, before), frame, glance) if t - shown >= GAP_S else None
 
     def _look(self, t: float, frame: Image | StoredFrame, glance: Image) -> Look | None:
-        region, loose = WHOLE, None
-        sight: Seen | Blind = Blind("untaught")
-        if self._game is not None:
+        sight: Seen | Blind
+        loose, self._region = None, WHOLE
+        if self._game is None:
+            sight, self._due = Blind("untaught"), math.inf
+        elif self._blind in _MISSING and self._misses >= _EAGER_SEARCHES and t < self._read_at + RETRY_S:
+            sight, self._due = cast(Blind, self._blind), self._read_at + RETRY_S
+        else:
             image = _full(frame)
             self._game, sight = self._read(t, image, self._game)
+            self._schedule(t, sight)
             reader = self._readers[self._game]
+            if isinstance(sight, Seen) or sight == _COVERED:
+                self._region = reader.region() or WHOLE
             if self._counting:
-                loose = reader.count_loose(image)
-            elif isinstance(sight, Seen) or sight.reason == "covered":
-                region = reader.region() or WHOLE
-        self._settling.watch(region, glance)
-        if isinstance(sight, Seen):
-            self._retry, self._search, self._due = _Backoff(), _Backoff(), t + RECHECK_S
-        else:
-            self._retry.failed(t)
-            self._due = self._retry.next_at
+                loose, (left, top, right, _) = reader.count_loose(image), self._region
+                self._region = max(0, left - _CARD_MARGIN), top, min(1, right + _CARD_MARGIN), 1
+        self._settling.watch(self._region, glance)
         self._sight, before, self._told = sight, self._told, (self._game, _gist(sight), loose)
         return None if self._told == before else Look(t, self._game, sight, loose)
+
+    def _schedule(self, t: float, sight: Seen | Blind) -> None:
+        self._read_at = t
+        if isinstance(sight, Seen):
+            self._blind, self._misses, self._due = None, 0, t + RECHECK_S
+        else:
+            self._blind, self._misses, self._due = sight, self._misses + 1, t + self._pause
+            self._pause = min(2 * self._pause, LONGEST_PAUSE_S)
 
     def _read(self, t: float, image: Image, game: str) -> tuple[str, Seen | Blind]:
         reading = self._readers[game].read(image)
         if not isinstance(reading, Blind):
             return game, Seen(reading)
-        if reading in _MISSING and t >= self._search.next_at:
-            self._search.failed(t)
+        # What covers the box is nearly always a hand; only if it stays may it be another game's box.
+        missing = reading in _MISSING or (reading == _COVERED and self._misses > 0)
+        if missing and t >= self._searched_at + RETRY_S:
+            self._searched_at = t
             for name in sorted(self._readers.keys() - {game}, key=lambda name: (name != self._expected, name)):
                 other = self._readers[name]
                 if other.find(image) and not isinstance(found := other.read(image), Blind):
