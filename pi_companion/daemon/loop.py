@@ -17,7 +17,18 @@ from pi_companion.daemon.play import REST_S, Play
 from pi_companion.daemon.settings import Settings
 from pi_companion.daemon.system import System
 from pi_companion.daemon.teaching import Teaching
-from pi_companion.eye.messages import Eye, Kept, Looked, Loose, Picture, Report, Taught, Trouble, WantPicture
+from pi_companion.eye.messages import (
+    DRIVER_STUCK,
+    Eye,
+    Kept,
+    Looked,
+    Loose,
+    Picture,
+    Report,
+    Taught,
+    Trouble,
+    WantPicture,
+)
 from pi_companion.eye.recorder import Recorder
 from pi_companion.games import GAMES
 from pi_companion.journal.keeper import Journal
@@ -62,11 +73,12 @@ class Daemon:
         self._taught: tuple[str, ...] = ()
         self._welcomed = False
         self._has_camera = True
+        self._driver_stuck = False
         self._leaving = False
         self._passing: tuple[Notice, float] | None = None
         self._cue: Cue | None = None
         self._view: View | None = None
-        self._touched = self._saved = now
+        self._started = self._touched = self._saved = now
         self._asked_for_picture = -math.inf
         self._failures: set[tuple[str, type]] = set()
 
@@ -133,6 +145,7 @@ class Daemon:
                 self._desk.picture_now = jpeg
             case Trouble(message):
                 logger.warning("%s", message)
+                self._driver_stuck |= report == DRIVER_STUCK
             case Taught(games):
                 self._taught = games
                 if self._teaching and self._teaching.step != "aim" and not self._teaching.keeping:
@@ -152,6 +165,7 @@ class Daemon:
         if self._has_camera and not works:
             logger.info("No camera: ROLL and COIN still work. To see a whole game without one: pi-companion demo")
         self._has_camera = works
+        self._driver_stuck &= not works
 
     def _welcome(self, untaught: bool) -> None:
         if untaught and not (self._welcomed or self._menu or self._play.sitting.begun):
@@ -171,7 +185,9 @@ class Daemon:
         self._touched = now
         match control:
             case Edge(button, down):
-                self._gestures(self._buttons.edge(button, down, pressed), now)
+                gestures = self._buttons.edge(button, down, pressed)
+                if pressed > self._started:  # a button that is down at power-on is stuck, not pressed
+                    self._gestures(gestures, now)
             case Press(button):
                 self._gestures([self._buttons.press(button, pressed)], now)
             case Act(action):
@@ -261,6 +277,8 @@ class Daemon:
         notices += [Notice(f"button-{button}", _("A button is stuck.")) for button in self._buttons.stuck(now)]
         parts = (*self._parts.outputs, self._parts.recorder)
         notices += [Notice("unknown", trouble) for part in parts if (trouble := getattr(part, "trouble", None))]
+        if self._driver_stuck:
+            notices.append(Notice("no-camera", _("The camera hangs. Shut down, check its cable, and start again.")))
         if self._passing and now < self._passing[1]:
             notices.append(self._passing[0])
         return tuple(notices)

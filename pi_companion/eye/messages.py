@@ -109,6 +109,8 @@ class Trouble:
     message: str
 
 
+DRIVER_STUCK = Trouble("the camera's driver is stuck: switch the Pi off and on again")
+
 Report = Looked | Picture | Snapped | Found | Refused | Kept | Loose | Taught | Trouble
 
 

@@ -76,7 +76,7 @@ class ProcessEye:
         stuck = sum(now - since >= DYING_SECONDS for _, since in self._dying)
         if self._link is None:
             if stuck:
-                self._trouble("the camera's driver is stuck: switch the Pi off and on again")
+                self._trouble(m.DRIVER_STUCK.message)
             # Until the old child has gone, the camera is busy.
             if self._retry.due(now) and stuck == len(self._dying) < MOST_STUCK:
                 self._replace()

@@ -10,7 +10,7 @@ from pi_companion.config import Play
 from pi_companion.controls import Act, Choose, Edit, Press
 from pi_companion.daemon import sitting
 from pi_companion.daemon.loop import Parts
-from pi_companion.eye.messages import CountLoose, Loose
+from pi_companion.eye.messages import DRIVER_STUCK, CountLoose, Loose
 from pi_companion.games import GAMES
 from pi_companion.readings import Busy
 from tests.journal.test_keeper import full_disk
@@ -304,3 +304,19 @@ def test_a_score_that_was_undone_meanwhile_is_never_announced(tmp_path):
         rig.press("undo", then=30)
         assert rig.view.mode == "restore"
         assert "medal" not in " ".join(rig.said)
+
+
+def test_a_button_that_is_down_at_power_on_throws_nothing(tmp_path):
+    with Rig(tmp_path) as rig:
+        rig.hold("roll", True)
+        rig.blind()
+        rig.wait(12)
+        assert ([notice.symbol for notice in rig.view.notices], throws(rig)) == (["button-roll"], 0)
+
+
+def test_a_camera_that_only_a_restart_can_cure_is_on_the_display_until_it_returns(rig):
+    rig.eye.reports.append(DRIVER_STUCK)
+    rig.blind()
+    assert "Shut down" in rig.view.notices[0].text
+    rig.lay(stand())
+    assert rig.view.notices == ()
