@@ -15,6 +15,7 @@ from pi_companion.views import pace, tunes
 from pi_companion.views.view import Cue, View
 from pi_companion.web.parsing import CHOICES, FEWEST_PLAYERS, PLAYERS
 from pi_companion.web.phrases import Wording
+from pi_companion.web.repairs import as_it_lies
 from pi_companion.words import LANGUAGES
 
 BEAT_SECONDS = 5.0
@@ -49,12 +50,14 @@ class Scene:
     def for_anyone(self) -> Json:
         if self.is_private:
             return {"view": _plain(View("paused", self.wording.busy, prompt=("pause",))), "setup": None}
-        return {"view": _plain(dataclasses.replace(self.view, kit=None)), "setup": None}
+        # A notice without a symbol of its own is a part's raw trouble, which may name files.
+        notices = tuple(notice for notice in self.view.notices if notice.symbol != "unknown")
+        return {"view": _plain(dataclasses.replace(self.view, notices=notices)), "setup": None}
 
 
 def _plain(view: View) -> Json:
     # No page gets the thumbnail: a paired one asks for the whole picture.
-    fields = dataclasses.asdict(dataclasses.replace(view, thumbnail=None))
+    fields = dataclasses.asdict(dataclasses.replace(view, thumbnail=None, places=as_it_lies(view)))
     del fields["thumbnail"]
     if view.ending:
         fields["ending"] |= {"count_seconds": pace.COUNT_SECONDS, "seconds": pace.counting_seconds(view.ending)}

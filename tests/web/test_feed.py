@@ -10,7 +10,7 @@ import aiohttp
 import pytest
 
 from pi_companion.config import Web
-from pi_companion.views.view import SYMBOLS, Cue, Ending, Menu, Thumbnail, View
+from pi_companion.views.view import SYMBOLS, Cue, Ending, Menu, Notice, Thumbnail, View
 from pi_companion.web import addresses, feed, routes
 from pi_companion.web.assets import STATIC
 from pi_companion.web.phrases import PHRASES
@@ -135,7 +135,7 @@ async def test_the_code_and_the_thumbnail_never_reach_an_unpaired_page(serve, mo
         board.play(Cue(secret))
         assert (await paired.hear(lambda message: message.get("cue")))["speech"] == secret
         await guest.hear(lambda message: message.get("cue"))
-        board.show(replace(PLAYING, text="On", thumbnail=Thumbnail(2, 1, b"ab")))
+        board.show(replace(PLAYING, text="On", thumbnail=Thumbnail(2, 1, b"ab"), notices=(Notice("unknown", secret),)))
         state = await guest.state("On")
     assert secret not in json.dumps(guest.messages)
     assert "thumbnail" not in json.dumps(guest.messages)

@@ -168,11 +168,10 @@ def test_a_misread_cone_and_sun_are_corrected_by_tapping(evening):
     game.throw("roll", "vanilla")
     rig.lay(stand([], ["caramel"]), 6)
     expect(page.locator(".play")).to_have_attribute("data-mode", "objection")
+    game.sees(2, "Cone, Caramel")
 
     page.locator(".place").nth(1).click()
-    if game.button("Caramel: one less").is_enabled():
-        game.tap("Caramel: one less")
-    game.command("Vanilla: one more", "Save")
+    game.command("Caramel: one less", "Vanilla: one more", "Save")
     rig.wait(6)
     game.sees(2, "Cone, Vanilla")
     expect(page.locator(".play")).to_have_attribute("data-mode", "play")

@@ -1,7 +1,7 @@
-// "Move this, there": a ring around the thing, an arrow to each place it may go, and the thing on its way.
+// "Move this, there": a ring around the thing, an arrow to where it may go, and the thing on its way.
 
 import { prefersStillness, stamp, svg } from "./dom.js";
-import { arrange } from "./pile.js";
+import { arrange, stacks } from "./pile.js";
 
 const BUBBLE = 124;
 const TRAVELER = 92;
@@ -18,7 +18,9 @@ export function drawArrows(view, scene) {
   const from = locate(view, scene, arrow.thing, arrow.source, false);
   if (turnsOver(arrow)) return drawTurn(from);
   const targets = arrow.targets.map((end) => locate(view, scene, arrow.thing, end, true));
-  const curves = targets.map((to) => curve(from, to, scene));
+  // Every target gets a ring, but only the nearest on each side an arrow: more would be a tangle.
+  const nearest = [targets.filter(({ x }) => x < from.x).at(-1), targets.find(({ x }) => x >= from.x)];
+  const curves = nearest.filter(Boolean).map((to) => curve(from, to, scene));
 
   return svg("g", { class: "arrows", "aria-hidden": true },
     targets.map((to) => drawEnd(to, "there")),
@@ -57,7 +59,8 @@ function locate(view, scene, thing, end, isTarget) {
   const place = view.places[number - 1];
   if (!place) return elsewhere(scene, end, isTarget);
   if (thing === scene.marker) return scene.markerSpot(number);
-  const isHolder = /^(cone|tin)/.test(thing);
+  // A heap has no next spot: its pieces go into the holder.
+  const isHolder = view.kit?.holders.includes(thing) || (isTarget && !stacks(place.holder));
   const count = place.items.length + (isTarget && !isHolder ? 1 : 0);
   const { holder, items } = arrange(place.holder, count, scene.column, scene.room);
   const spot = (isHolder ? null : items[isTarget ? count - 1 : place.items.lastIndexOf(thing)]) ?? holder;
