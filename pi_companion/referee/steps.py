@@ -25,14 +25,15 @@ from pi_companion.referee.watching import Watching
 
 class Step(Watching[G, R]):
     def take(self, given: Input) -> None:
+        if isinstance(given, Busy):
+            if self.state.blind_since is None:
+                self.state.sight = "busy"
+            return
         game, before = self.state.game, self._outcome()
         match given:
             case Seen(reading):
                 self.see(cast(R, reading))
                 self._release()
-            case Busy():
-                if self.state.blind_since is None:
-                    self.state.sight = "busy"
             case Blind(reason):
                 self.lose_sight(reason)
                 self._release()

@@ -279,6 +279,19 @@ def test_a_cone_served_out_of_sight_was_no_pass():
     assert game.status.details["served"] == [["vanilla"]]
 
 
+def test_a_cone_that_was_unsure_at_a_pass_is_served_by_the_next_kid():
+    game = at("1 v c _ _ _ _").play("kid", "1 ? c _ _ _ _", "kid")
+    assert game.see("1 G c _ _ _ _") == ["move"]
+    assert game.status.owed == "roll"
+
+
+def test_with_own_dice_putting_empty_cones_away_wins_nothing():
+    game = carla(dice="own")
+    for gone in range(1, 7):
+        game.see("1" + " G" * gone + " _" * (6 - gone))
+    assert (game.status.phase, game.count("objection")) == ("paused", 0)
+
+
 def test_players_who_insist_have_made_their_move_where_it_cannot_be_seen():
     game = carla().play("vanilla", "1 _ ? ? _ _ _")
     assert game.roll("kid") == ["reminder"]

@@ -248,6 +248,12 @@ def test_the_recount_stops_once_the_last_candy_is_found():
     assert game.status.certain
 
 
+def test_an_empty_tin_in_full_view_is_not_recounted():
+    game = at("R: Y:yyyyrrr O:oooog G:ggr")
+    game.give(End())
+    assert recount(game, "green", "ggr") == ["recounted", "finished"]
+
+
 def test_tipping_tins_out_changes_no_count():
     game = at(ONE_LEFT)
     game.give(End())

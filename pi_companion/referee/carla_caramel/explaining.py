@@ -14,7 +14,8 @@ from pi_companion.tables import CONES, Cone, StandReading
 ROLLED_MOVE_COST = math.log(2.5)
 FREE_MOVE_COST = math.log(8)
 REVISION_COST = math.log(10)
-RIVAL_COST = math.log(1.2)
+RIVAL_COST = math.log(3)
+"""More than a rolled move: a cone that goes after a kid is rolled was served now, not on an earlier pass."""
 EARLY_MELT_COST = math.log(40)
 LIFTED_MELT_COST = math.log(20)
 
@@ -91,10 +92,11 @@ def _free_moves(start: Story, reading: StandReading) -> Iterator[Story]:
         for face in (*FLAVORS, *(("sun", "kid") if others < MOST_BESIDE_SCOOPS else ())):
             before = story.position.rolled(face)
             for move in options(before):
-                if not _hinted(before, move, reading):
+                unseen = _is_unseen_scoop(before, move, reading)
+                if not (unseen or _hinted(before, move, reading)):
                     continue
                 longer = _extend(story, before, move, FREE_MOVE_COST)
-                if isinstance(move, Serve) and not start.position.rules.cones[move.space - 1]:
+                if unseen:
                     longer = replace(longer, position=replace(longer.position, guessed=True))
                 if _likeness(longer.position) not in met:
                     met.add(_likeness(longer.position))
@@ -115,8 +117,15 @@ def _hinted(position: Position, move: Scoop | MoveSun | Serve, reading: StandRea
     scoops = position.rules.cones[move.space - 1]
     if any(isinstance(cone, tuple) and position.rules.roll in cone for cone in seen):
         return True
-    # A scoop leaves no trace when its cone is served or melts straight after it.
-    return ("gone" in seen and not scoops) or (len(scoops) == FULL - 1 and reading.sun.sure == move.space)
+    # A scoop leaves no trace when its cone melts straight after it.
+    return len(scoops) == FULL - 1 and reading.sun.sure == move.space
+
+
+def _is_unseen_scoop(position: Position, move: Scoop | MoveSun | Serve, reading: StandReading) -> bool:
+    """A scoop of any flavor explains one empty cone that has gone. More of those are being put away."""
+    if not isinstance(move, Scoop) or position.guessed or position.rules.roll != FLAVORS[0]:
+        return False
+    return not position.rules.cones[move.space - 1] and reading.cones[move.space - 1].chance("gone") > 0
 
 
 def _is_melting_early(position: Position, space: int, own_dice: bool, seen: Cone) -> bool:

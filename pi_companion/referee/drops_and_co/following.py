@@ -59,7 +59,9 @@ class Machine:
     def to_recount(self) -> str | None:
         if not self.over or self.given_up:
             return None
-        return next((player for player in self.turns.players if self.count[player].doubtful), None)
+        # An empty card looks like one that is still waiting, so tins that seem empty come last.
+        doubtful = (player for player in self.turns.players if self.count[player].doubtful)
+        return min(doubtful, key=lambda player: not self.count[player].held, default=None)
 
 
 def recolor(machine: Machine, reading: MachineReading) -> MachineReading:

@@ -101,7 +101,7 @@ class DropsUmpire:
             view = seen.get(color, TinReading())
             in_full_view = view.pieces.sure == tin.held and not view.can_hide and len(tin.held) < HIDING_PILE
             # Near the end, the players have seen a candy fall that the camera has missed.
-            open_to_doubt = not in_full_view or game.rules.candies_left <= NEARLY_OVER
+            open_to_doubt = not in_full_view or (bool(tin.held) and game.rules.candies_left <= NEARLY_OVER)
             count[color] = replace(tin, sought=open_to_doubt)
         return replace(game, count=count, ended=True, grabbed=not asked)
 
