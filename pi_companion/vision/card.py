@@ -124,5 +124,5 @@ def _is_sheet(corners: _Points, bare: Image) -> bool:
     if np.any(middles < 2) or np.any(middles[:, 0] > bare.shape[1] - 3):
         return False  # the tabletop, cut to shape by the picture's edges; only a card's near end may be out of view
     inside = cv2.fillConvexPoly(np.zeros_like(bare), corners.round().astype(np.int32), 1)
-    shown = cv2.countNonZero(inside & bare)
+    shown = cv2.countNonZero(cv2.bitwise_and(inside, bare))
     return shown >= max(_LEAST_BARE * cv2.countNonZero(inside), (1 - _MOST_LEAK) * cv2.countNonZero(bare))

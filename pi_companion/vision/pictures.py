@@ -13,6 +13,7 @@ import numpy as np
 
 from pi_companion.errors import CompanionError
 from pi_companion.journal.files import write_whole
+from pi_companion.vision.png_strips import PngStrips
 from pi_companion.vision.reader import Image
 from pi_companion.vision.settling import GLANCE_STEP, glance_at
 
@@ -41,6 +42,7 @@ _ORIENTATIONS = {
 }
 """EXIF's number -> whether to mirror, and then how far to turn."""
 _TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
+_REDUCED = ((4, cv2.IMREAD_REDUCED_COLOR_4), (2, cv2.IMREAD_REDUCED_COLOR_2), (1, cv2.IMREAD_COLOR))
 _STRIP_ROWS = 64
 
 
@@ -167,10 +169,19 @@ def _decode(path: Path, picture: "PIL.Image.Image") -> Image:
     scale = min(1.0, math.sqrt(WORKING_PIXELS / (picture.width * picture.height)))
     size = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
     if picture.format == "WEBP":
-        # Pillow would hold four copies of it.
-        image = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
+        # Pillow would hold four copies of it. Asked to reduce it, OpenCV holds one.
+        mode = next(mode for least, mode in _REDUCED if scale * least <= 1)
+        image = cv2.imdecode(np.fromfile(path, np.uint8), mode | cv2.IMREAD_IGNORE_ORIENTATION)
         if image is None:
             raise ValueError("undecodable")
+    elif picture.format == "PNG" and scale <= 0.5 and (png := PngStrips(path)).possible:
+        step = int(1 / scale)
+        parts = [
+            cv2.resize(part, (picture.width // step, math.ceil(len(part) / step)), interpolation=cv2.INTER_AREA)
+            for part in png.strips(step * _STRIP_ROWS // 4)
+        ]
+        image = np.vstack(parts)
+        picture.info.setdefault("exif", png.exif)  # or Pillow would decode everything to look for it
     else:
         picture.draft("RGB", size)  # a JPEG is then decoded at a half, a quarter or an eighth
         picture.load()

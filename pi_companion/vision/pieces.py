@@ -89,7 +89,7 @@ def _faces(image: Image, palette: Palette, within: Mask) -> tuple[Mask, Floats]:
 
 def _without_holes(mask: Mask) -> Mask:
     _, labels, stats, _ = cv2.connectedComponentsWithStats((~mask).astype(np.uint8))
-    return cast(Mask, mask | (stats[:, cv2.CC_STAT_AREA] < _MARK * _RADIUS**2)[labels])
+    return mask | np.isin(labels, np.flatnonzero(stats[:, cv2.CC_STAT_AREA] < _MARK * _RADIUS**2))
 
 
 def _seams(matte: Image, things: Mask) -> Mask:

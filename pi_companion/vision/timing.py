@@ -81,7 +81,7 @@ def _filmed(picture: Image, take: int) -> bytes:
     frame = cv2.copyMakeBorder(
         fitted, down // 2, down - down // 2, across // 2, across - across // 2, cv2.BORDER_REPLICATE
     )
-    grain = np.random.default_rng(take).standard_normal(frame.shape, np.float32)
+    grain = np.random.default_rng(take).standard_normal(size=np.shape(frame), dtype=np.float32)
     return encode_jpeg(
         cast(Image, cv2.addWeighted(frame, _FLICKER[take], grain, _GRAIN, 0, dtype=cv2.CV_8U)), _JPEG_QUALITY
     )

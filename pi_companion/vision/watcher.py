@@ -3,7 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Mapping
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from pi_companion.readings import Blind, Busy, Guess, Seen, Sight
 from pi_companion.vision.pictures import StoredFrame
@@ -120,7 +120,7 @@ class Watcher:
         if self._game is None:
             sight, self._due = Blind("untaught"), math.inf
         elif self._blind in _MISSING and self._misses >= _EAGER_SEARCHES and t < self._read_at + RETRY_S:
-            sight, self._due = cast(Blind, self._blind), self._read_at + RETRY_S
+            sight, self._due = self._blind, self._read_at + RETRY_S
         else:
             image = _full(frame)
             self._game, sight = self._read(t, image, self._game)

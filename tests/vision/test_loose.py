@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
@@ -125,3 +128,9 @@ def test_a_cloth_is_no_card(kind):
 
 def test_a_sheet_beside_the_machine_is_no_card():
     assert find_card(with_card(cloth("wood"), []), 15, (0.0, 0.2, 0.3, 0.45)) is None
+
+
+def test_the_manuals_example_holds():
+    (example,) = re.findall(r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/teaching.md").read_text(), re.S)
+    exec(example, names := {})
+    assert names["palette"].names == ("red", "orange")

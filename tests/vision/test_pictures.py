@@ -11,6 +11,7 @@ from PIL import Image, ImageCms, ImageOps
 
 from pi_companion.errors import CompanionError
 from pi_companion.vision.pictures import WORKING_PIXELS, StoredFrame, encode_jpeg, load_picture, rotated, save_picture
+from pi_companion.vision.png_strips import PngStrips
 from pi_companion.vision.quality import advice
 from pi_companion.vision.settling import glance_at
 from tests.vision.spills import draw, spill
@@ -122,8 +123,9 @@ def test_a_large_picture_is_reduced(kind, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_48_megapixels_are_never_held_at_once(tmp_path):
-    (path := tmp_path / "a.jpg").write_bytes(encode_jpeg(cv2.resize(PICTURE, (8000, 6000), interpolation=0)))
+@pytest.mark.parametrize("kind", [".jpg", ".png"])
+def test_48_megapixels_are_never_held_at_once(kind, tmp_path):
+    cv2.imwrite(str(path := tmp_path / f"a{kind}"), cv2.resize(PICTURE, (8000, 6000), interpolation=0))
     script = (
         "import pathlib, re, sys; from pi_companion.vision.pictures import load_picture\n"
         "peak = lambda: int(re.search(r'VmHWM:\\s*(\\d+)', open('/proc/self/status').read())[1])\n"
@@ -168,3 +170,24 @@ def test_gray_saved_as_color_is_refused_but_darkness_is_not(tmp_path):
 )
 def test_advice_for_aiming(image, wanted):
     assert advice(image) == wanted
+
+
+@pytest.mark.parametrize("name", ["a.PNG", "see-through.png", "deep.png", "deep-alpha.png"])
+def test_a_png_in_strips_is_the_same_and_is_checked(name, tmp_path, capfd):
+    (path := tmp_path / name).write_bytes(data := VARIANTS[name])
+    assert np.array_equal(np.vstack(list(PngStrips(path).strips(7))), PICTURE)
+    for damaged in (data[: len(data) // 2], data[:5000] + bytes(300) + data[5300:]):
+        path.write_bytes(damaged)
+        with pytest.raises(ValueError, match=r"early|filter|decompressing"):
+            list(PngStrips(path).strips(7))
+    assert capfd.readouterr().err == ""
+
+
+def test_a_large_png_is_turned_by_exif_that_follows_its_pixels(tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    chunk = b"eXIf" + exif.tobytes()[6:]
+    png = cv2.imencode(".png", cv2.resize(PICTURE, (4000, 3000), interpolation=0))[1].tobytes()
+    late = (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4)
+    (path := tmp_path / "a.png").write_bytes(png[:-12] + late + png[-12:])
+    assert alike(cv2.resize(load_picture(path), (300, 400), interpolation=cv2.INTER_AREA), rotated(PICTURE, 90))
