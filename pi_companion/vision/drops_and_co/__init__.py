@@ -23,7 +23,10 @@ class _MachineVision:
 
 
 def _read_back(reader: MachineReader, lesson: Lesson) -> None:
-    piles = {"start": [()] * len(COLORS), "sample": [tuple(sorted((candy, "cracker"))) for candy in SAMPLE_CANDIES]}
+    piles: dict[str, list[tuple[str, ...]]] = {
+        "start": [()] * len(COLORS),
+        "sample": [tuple(sorted((candy, "cracker"))) for candy in SAMPLE_CANDIES],
+    }
     for name, wanted in piles.items():
         reading = reader.read(getattr(lesson, name))
         if isinstance(reading, Blind):

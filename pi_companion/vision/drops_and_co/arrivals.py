@@ -1,102 +1,60 @@
-"""What has landed in a tin, from comparing it with its last picture."""
+"""What has landed in one tin since it was last seen."""
 
-from dataclasses import dataclass
+from collections import Counter
 
-import cv2
-import numpy as np
+from pi_companion.readings import SURE, Guess
+from pi_companion.tables import HIDING_PILE
+from pi_companion.vision.drops_and_co.change import Look
+from pi_companion.vision.drops_and_co.comparison import Comparison
+from pi_companion.vision.drops_and_co.contents import Pile, piled
+from pi_companion.vision.drops_and_co.edition import Edition
 
-from pi_companion.readings import Guess
-from pi_companion.vision.drops_and_co.contents import Piece, Pile, piled
-from pi_companion.vision.drops_and_co.network import PITCH, Plane
-from pi_companion.vision.drops_and_co.strip import Strip, Tin, disc
-from pi_companion.vision.finding import Points, peak
-from pi_companion.vision.light import logs, opponents
-
-# Lengths are in piece radii.
-_SAME_PLACE = 0.5
-_OVERLAP = 1.4  # a mark moves this far when its piece is partly covered
-_NEIGHBOR = 2.6  # a newcomer's shadow and outline reach the pieces within this
-
-_SLIP = 4  # px that the two pictures are tried against each other
-_GRAIN = 0.008  # the least difference between two pictures, in log units
-_CHANGED = (2.0, 3.5)  # times the grain: from "as it was" to "changed"
+_RAISED = 0.75  # from which a piece may well lie on another
+_HIDING_WALL = 1.3  # piece radii of floor behind the near wall
 
 
-@dataclass(frozen=True)
-class Look:
-    """One tin in one picture."""
+class TinMemory:
+    """The last picture of one tin. It holds no count: that is the referee's."""
 
-    square: int
-    strip: Strip
-    tin: Tin
-    pieces: list[Piece]
+    def __init__(self, edition: Edition) -> None:
+        self._radius = edition.piece_radius
+        self._deep = edition.wall > _HIDING_WALL * edition.piece_radius
+        self._last: Look | None = None
+        self._calm: Look | None = None
+        """The last one with no hand nearby."""
+        self._hiding = False
+        """A piece has gone out of sight, and was not seen to leave."""
+        self._robbed = False
+        """A piece was seen to leave, and none has come since."""
 
+    def see(self, look: Look, calm: bool) -> tuple[Guess[Pile], bool]:
+        """What has arrived, and whether the tin can hide a piece. `calm` is false when a hand may cast a shadow."""
+        last, self._last = self._last, look
+        since = self._compare(last, look)
+        missing = last is not None and bool(Counter(last.showing) - Counter(look.showing))
+        if last and since and len(look.showing) < len(last.showing) and since.emptied():
+            self._robbed = True
+        elif missing:
+            self._hiding = True
+        # As a tin turns, pieces come out from behind its wall and from under others. And one put back is not new.
+        if since is None or self._robbed or not since.undisturbed():
+            arrived: Guess[Pile] = Guess()
+            self._robbed &= last is not None and since is not None and len(look.showing) <= len(last.showing)
+            self._calm = None
+        else:
+            arrived = self._arrived(
+                since, (since if self._calm is last else self._compare(self._calm, look)) if calm else None
+            )
+        if calm:
+            self._calm = look
+        raised = any(piece.spot.raised > _RAISED for piece in look.pieces if piece.chance > 0.5)
+        can_hide = self._hiding or self._deep or raised or len(look.showing) >= HIDING_PILE
+        return arrived, can_hide and not self._robbed
 
-def arrived(before: Look | None, now: Look, radius: float) -> Guess[Pile]:
-    """No options when the tin was moved: as it turns, pieces come out from behind its wall and from under others."""
-    if before is None or before.square != now.square:
-        return Guess()
-    comparison = _Comparison(before, now, radius)
-    return piled(piece.options(chance) for piece, chance in comparison.chances()) if comparison.undisturbed else Guess()
+    def _arrived(self, since: Comparison, since_calm: Comparison | None) -> Guess[Pile]:
+        twins = since_calm.twins() if since_calm else {}
+        self._hiding |= since.buried() or any(chance > 1 - SURE for chance in twins.values())
+        return piled(piece.options(chance) for piece, chance in (twins | since.landed()).items())
 
-
-class _Comparison:
-    def __init__(self, before: Look, now: Look, radius: float) -> None:
-        self._radius = radius
-        self._slip, self._change = _compared(before, now)
-        self._change /= max(float(np.percentile(self._change[now.tin.opening], 40)), _GRAIN)
-        self._gone = [piece for piece in before.pieces if piece.chance > 0.1]
-        self._new = sorted((piece for piece in now.pieces if piece.chance > 0), key=self._changed)
-        self._stayed = self._match(_SAME_PLACE) + self._match(_OVERLAP)
-
-    @property
-    def undisturbed(self) -> bool:
-        """Whether every piece that clearly lay there still does, or has another on it."""
-        return all(any(self._apart(old, new) < _OVERLAP for new in self._new) for old in self._gone if old.chance > 0.9)
-
-    def chances(self) -> list[tuple[Piece, float]]:
-        """That each piece has just landed."""
-        landed = [(piece, self._landed(piece)) for piece in self._new]
-        return landed + [(new, self._landed_on_twin(old, new)) for old, new in self._stayed]
-
-    def _landed(self, piece: Piece) -> float:
-        return piece.chance * float(np.interp(self._changed(piece), _CHANGED, (0, 1)))
-
-    def _landed_on_twin(self, old: Piece, new: Piece) -> float:
-        return 0.0
-
-    def _match(self, reach: float) -> list[tuple[Piece, Piece]]:
-        """Takes pairs out of the gone and the new. Of two twins, the one that has changed less is the old one."""
-        pairs = []
-        for new in [piece for piece in self._new if piece.chance > 0.1]:
-            near = [old for old in self._gone if old.name == new.name and self._apart(old, new) < reach]
-            if near:
-                old = min(near, key=lambda old: self._apart(old, new))
-                pairs.append((old, new))
-                self._gone.remove(old)
-                self._new.remove(new)
-        return pairs
-
-    def _apart(self, old: Piece, new: Piece) -> float:
-        return float(np.linalg.norm(old.spot.at + self._slip - new.spot.at)) / self._radius
-
-    def _changed(self, piece: Piece) -> float:
-        return float(self._change[disc(piece.spot.at, self._radius)].mean())
-
-
-def _compared(before: Look, now: Look) -> tuple[Points, Plane]:
-    """How far the tin has slipped in the strip, and how much each pixel's edges have changed apart from that."""
-    size, wider = (PITCH, PITCH), (PITCH + 2 * _SLIP,) * 2
-    old, new = _edges(before.strip), _edges(now.strip)
-    stamp = cv2.getRectSubPix(new[..., 0].copy(), size, tuple(now.tin.at))
-    scene = cv2.getRectSubPix(old[..., 0].copy(), wider, tuple(before.tin.at))
-    _, x, y = peak(cv2.matchTemplate(scene, stamp, cv2.TM_CCORR_NORMED))
-    slip = now.tin.at - before.tin.at - (x - _SLIP, y - _SLIP)
-    moved = cv2.warpAffine(old, np.c_[np.eye(2), slip], old.shape[1::-1])
-    return slip, np.asarray(np.linalg.norm(new - moved, axis=2), np.float32)
-
-
-def _edges(strip: Strip) -> Plane:
-    """Soft shadows and a lamp's tint leave these as they are."""
-    values = opponents(logs(strip.picture))
-    return np.asarray(cv2.GaussianBlur(values, (5, 5), 1) - cv2.blur(values, (11, 11)), np.float32)
+    def _compare(self, before: Look | None, now: Look) -> Comparison | None:
+        return Comparison(before, now, self._radius) if before and before.square == now.square else None

@@ -10,13 +10,14 @@ from pi_companion.vision.drops_and_co.edition import Edition
 from pi_companion.vision.drops_and_co.network import PITCH
 from pi_companion.vision.drops_and_co.strip import SQUARES, Strip, Tin, along, disc
 from pi_companion.vision.finding import Landmark, Matrix, in_view, project
-from pi_companion.vision.light import Light, trouble
+from pi_companion.vision.light import Floats, Light, trouble
 from pi_companion.vision.reader import Image
 
 _ON_SQUARE = 0.42 * PITCH  # px that a tin may be from where the machine puts its square
 _WELL_CUT = 7  # px that the tins may be off in the strip before it is cut again
 _UNMOVED = 3  # px
 _OPENING = (0.68, 1.4)  # of the taught area; another camera angle makes tins look rounder or flatter
+_HAND = 300  # px of cover
 _FINGERTIP = 12  # px of cover on a rim: whatever reaches into a tin must cross that
 
 
@@ -28,6 +29,14 @@ class Bar:
     """By square: those whose whole outline shows."""
     empty: frozenset[int]
     """Squares that are seen to have no tin."""
+
+    @property
+    def calm(self) -> bool:
+        """No hand is near, whose shadow would change the picture."""
+        return bool(np.count_nonzero(self.strip.maps.cover > 0.5) < _HAND)
+
+    def paints(self) -> dict[int, Floats]:
+        return {square: self.strip.paint(tin) for square, tin in self.tins.items()}
 
 
 class Tracker:

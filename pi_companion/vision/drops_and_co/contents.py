@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,7 +24,7 @@ class Piece:
     spot: Spot
     color: Guess[str]
 
-    @property
+    @cached_property
     def chance(self) -> float:
         """That it is a piece at all."""
         return float(np.interp(self.spot.mark, _MARKS, _CHANCES))

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from pi_companion.errors import TeachingError
 from pi_companion.tables import COLORS, TINS
+from pi_companion.vision.drops_and_co.colors import shaded
 from pi_companion.vision.drops_and_co.edition import Edition
 from pi_companion.vision.drops_and_co.network import PITCH
 from pi_companion.vision.drops_and_co.search import changes, find_row, is_full, settle
 from pi_companion.vision.drops_and_co.strip import SQUARES, Spot, Strip, Tin, along, disc
 from pi_companion.vision.finding import Landmark, Matrix, corners, in_view, project
 from pi_companion.vision.light import Light
-from pi_companion.vision.palette import Palette, _paint
 from pi_companion.vision.quality import advice
 from pi_companion.vision.reader import Handles, Image, Learned, Lesson
 
@@ -28,6 +28,7 @@ LAYOUTS = {
 _SMALLEST_PITCH = 40  # px of the picture
 _MACHINE = (0.6, 2.8)  # pitches above the tins' middle, between which its print is relied on
 _PIECE_MARK = (0.25, 0.7)  # a mark below the first is no piece, and one above the second is
+_ALIKE, _UNLIKE = 1, 12  # costs of one color in the palette of another
 _REMEDIES = {
     "dark": "is too dark: switch on more light",
     "glare": "has too much glare: move the lamp or the box",
@@ -50,8 +51,8 @@ def study(lesson: Lesson, handles: Handles) -> Edition:
 
     light = Light.between(*landmark.views(lesson.sample, sample_at))
     pairs = [_pair(sample, tin, number) for number, tin in enumerate(sample.tins, 1)]
-    tin_paints = np.array([_paint(start.paint(tin)) for tin in start.tins])
-    piece_paints = _sort_pairs(np.array([[_paint(spot.pixels) for spot in pair] for pair in pairs]) / light.gain)
+    tin_paints = np.array([start.paint(tin) for tin in start.tins])
+    piece_paints = _sort_pairs(np.array([[spot.color for spot in pair] for pair in pairs]) / light.gain)
     _check_colors(tin_paints, piece_paints[: len(COLORS)])
     return Edition(
         machine=machine,
@@ -156,8 +157,9 @@ def _check_order(strips: dict[str, Strip]) -> None:
 
 
 def _what_it_shows(strip: Strip) -> str | None:
-    # A square marked on the bar may pass for a tin, but hardly all four.
-    if len(strip.tins) < 2:
+    # The squares marked on the bar may pass for tins, but they are all of one color.
+    paints = np.array([strip.paint(tin) for tin in strip.tins])
+    if len(paints) < 2 or _unlikeness(paints, paints).max() < _UNLIKE:
         return "bare"
     if not is_full(strip):
         return None
@@ -186,7 +188,7 @@ def _sort_pairs(pairs: NDArray[np.float32]) -> NDArray[np.float32]:
 
 
 def _unlikeness(colors: NDArray[np.float32], taught: NDArray[np.float32]) -> NDArray[np.float32]:
-    return Palette.learn({str(index): [paint[None]] for index, paint in enumerate(taught)})._costs(colors)
+    return shaded(COLORS[: len(taught)], list(taught))._costs(colors)
 
 
 def _check_colors(tins: NDArray[np.float32], candies: NDArray[np.float32]) -> None:
@@ -194,7 +196,7 @@ def _check_colors(tins: NDArray[np.float32], candies: NDArray[np.float32]) -> No
     for picture, things, paints in (("start", "tins", tins), ("sample", "candies", candies)):
         costs = _unlikeness(paints, paints)
         for one, other in combinations(range(len(COLORS)), 2):
-            if costs[one, other] < 1:
+            if costs[one, other] < _ALIKE:
                 message = f"the {COLORS[one]} and {COLORS[other]} {things} look alike in the {picture.upper()} picture"
                 raise TeachingError("colors", picture, f"{message}: check the layout, or try a whiter lamp")
     costs = _unlikeness(candies, tins)

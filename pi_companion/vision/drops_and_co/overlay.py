@@ -7,7 +7,7 @@ import numpy as np
 
 from pi_companion.readings import SURE, Blind
 from pi_companion.tables import MachineReading, TinReading
-from pi_companion.vision.drops_and_co.arrivals import Look
+from pi_companion.vision.drops_and_co.change import Look
 from pi_companion.vision.drops_and_co.network import PITCH
 from pi_companion.vision.drops_and_co.strip import SQUARES, Strip
 from pi_companion.vision.finding import Points

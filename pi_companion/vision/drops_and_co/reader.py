@@ -3,11 +3,12 @@
 import numpy as np
 
 from pi_companion.readings import Blind, Guess
-from pi_companion.tables import COLORS, HIDING_PILE, NO_TIN, TINS, MachineReading, TinReading
+from pi_companion.tables import COLORS, NO_TIN, TINS, MachineReading, TinReading
 from pi_companion.vision.card import find_card
-from pi_companion.vision.drops_and_co.arrivals import Look, arrived
+from pi_companion.vision.drops_and_co.arrivals import TinMemory
 from pi_companion.vision.drops_and_co.bar import Bar, Tracker
-from pi_companion.vision.drops_and_co.colors import Colors
+from pi_companion.vision.drops_and_co.change import Look
+from pi_companion.vision.drops_and_co.colors import Colors, named
 from pi_companion.vision.drops_and_co.contents import Piece, piled
 from pi_companion.vision.drops_and_co.edition import Edition
 from pi_companion.vision.drops_and_co.network import STRIP_SIZE
@@ -17,8 +18,6 @@ from pi_companion.vision.pieces import find_pieces
 from pi_companion.vision.reader import Handles, Image, Region
 
 _EMPTY = Guess(((NO_TIN, 0.97),))
-_RAISED = 0.35  # from which a piece may well lie on another
-_HIDING_WALL = 1.5  # piece radii
 
 
 class MachineReader:
@@ -34,7 +33,7 @@ class MachineReader:
         self._bar: Bar | None = None
         self._told: MachineReading | Blind | None = None
         self._looks: dict[int, Look] = {}
-        self._earlier: dict[str, Look] = {}
+        self._memories: dict[str | None, TinMemory] = {color: TinMemory(self._edition) for color in COLORS}
 
     def find(self, frame: Image) -> bool:
         return self._tracker.find(frame)
@@ -77,30 +76,19 @@ class MachineReader:
         radius = self._edition.piece_radius * bar.strip.scale
         if (card := find_card(frame, radius, self.region())) is None:
             return None
-        pieces = find_pieces(bar.light.undo(card.image), self._colors.palette, radius, card.mask)
+        _, palette = self._colors.tins(bar.paints(), bar.light)
+        pieces = find_pieces(card.image, palette, radius, card.mask)
         return pieces.names if pieces.sure else None
 
     def _judge(self, bar: Bar) -> MachineReading:
-        colors, light = self._colors.tins({n: bar.strip.paint(tin) for n, tin in bar.tins.items()}, bar.light)
+        colors, palette = self._colors.tins(bar.paints(), bar.light)
         readings = [TinReading(_EMPTY) if square in bar.empty else TinReading() for square in range(TINS)]
         for square, tin in bar.tins.items():
-            pieces = [Piece(spot, self._colors.piece(spot.pixels, light)) for spot in bar.strip.spots(tin)]
+            spots = bar.strip.spots(tin)
+            pieces = list(map(Piece, spots, named(palette, [spot.color for spot in spots])))
             look = self._looks[square] = Look(square, bar.strip, tin, pieces)
-            color = colors[square].sure
-            readings[square] = TinReading(
-                color=colors[square],
-                pieces=piled(piece.options(piece.chance) for piece in pieces),
-                can_hide=self._can_hide(pieces),
-                arrived=arrived(self._earlier.get(color or ""), look, self._edition.piece_radius),
-            )
-            if color:
-                self._earlier[color] = look
+            memory = self._memories.get(colors[square].sure) or TinMemory(self._edition)
+            arrived, can_hide = memory.see(look, bar.calm)
+            showing = piled(piece.options(piece.chance) for piece in pieces)
+            readings[square] = TinReading(colors[square], showing, can_hide, arrived)
         return MachineReading(tuple(readings))
-
-    def _can_hide(self, pieces: list[Piece]) -> bool:
-        likely = [piece.spot for piece in pieces if piece.chance > 0.5]
-        return (
-            len(likely) >= HIDING_PILE
-            or any(spot.raised > _RAISED for spot in likely)
-            or self._edition.wall > _HIDING_WALL * self._edition.piece_radius
-        )

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from pi_companion.tables import TINS
 from pi_companion.vision.drops_and_co.network import PITCH, STRIDE, STRIP_SIZE, Maps, Plane, mark
 from pi_companion.vision.finding import Matrix, Points, cut, project
+from pi_companion.vision.light import CLIPPED, Floats
+from pi_companion.vision.palette import _paint
 from pi_companion.vision.reader import Image
 
 Mask = NDArray[np.bool_]
@@ -21,7 +23,8 @@ SQUARES = np.array([((STRIP_SIZE[0] - 1) / 2 + (n - 1.5) * PITCH, (STRIP_SIZE[1]
 _TIN_MARK = 0.4  # from which a mark counts as a tin
 _FAINTEST_MARK = 0.06  # of a piece that is worth weighing
 _TIN_AREA = (0.25 * PITCH**2, 1.5 * PITCH**2)  # px
-_CORE = 2.6  # px round a piece's mark that give its color
+_CORE = np.array([(x, y) for x in range(-2, 3) for y in range(-2, 3) if abs(x * y) < 4])  # px that give a color
+_MURK = 40.0  # levels: dark pixels owe their color to grain
 _ROWS, _COLUMNS = np.indices(STRIP_SIZE[::-1], np.float32)
 
 
@@ -32,7 +35,7 @@ class Spot:
     at: Points
     mark: float
     raised: float
-    pixels: Image
+    color: Floats
 
 
 @dataclass(frozen=True)
@@ -115,25 +118,25 @@ class Strip:
         within = grown(tin.opening, 2)
         return [spot for spot in self._spots if within[int(spot.at[1]), int(spot.at[0])]]
 
-    def paint(self, tin: Tin) -> Image:
-        """Pixels of a tin's rim and outer wall: the more colorful half, since the rest is blurred into the metal."""
-        likely = self.maps.paint[tin.rim]
-        pixels = self.picture[tin.rim][likely >= np.median(likely)]
-        colorful = np.ptp(pixels, axis=1)
-        return np.asarray(pixels[colorful >= np.median(colorful)], np.uint8)
+    def paint(self, tin: Tin) -> Floats:
+        """The color of the purest pixels of a tin's rim. The others are blurred into the metal, or burnt out."""
+        rim = np.flatnonzero(tin.rim)
+        likeliest = rim[np.argsort(self.maps.paint.ravel()[rim])[len(rim) // 2 :]]
+        pixels = self.picture.reshape(-1, 3)[likeliest]
+        level = pixels.max(axis=1)
+        purity = np.ptp(pixels, axis=1) / (level + _MURK) - (level >= CLIPPED)
+        return _paint(pixels[np.argsort(purity)[2 * len(pixels) // 3 :]])
 
     @cached_property
     def _spots(self) -> list[Spot]:
-        spots: list[Spot] = []
-        for x, y in _peaks(self.maps.piece, _FAINTEST_MARK, 3):
-            near = slice(max(0, y - 3), y + 4), slice(max(0, x - 3), x + 4)
-            core = np.hypot(_COLUMNS[near] - x, _ROWS[near] - y) <= _CORE
-            weights = self.maps.piece[near] ** 2
-            at = np.array([(axis[near] * weights).sum() for axis in (_COLUMNS, _ROWS)], np.float64) / weights.sum()
-            spots.append(
-                Spot(at, float(self.maps.piece[y, x]), float(self.maps.raised[y, x]), self.picture[near][core])
-            )
-        return spots
+        peaks = np.array(_peaks(self.maps.piece, _FAINTEST_MARK, 3), np.intp).reshape(-1, 2)
+        cores = (peaks[:, None] + _CORE).clip(0, np.subtract(STRIP_SIZE, 1))
+        rows, columns = cores[..., 1], cores[..., 0]
+        weights = self.maps.piece[rows, columns, None] ** 2
+        middles = (cores * weights).sum(axis=1) / weights.sum(axis=1)
+        colors = np.median(self.picture[rows, columns], axis=1).astype(np.float32)
+        marks, raised = (plane[peaks[:, 1], peaks[:, 0]].tolist() for plane in (self.maps.piece, self.maps.raised))
+        return list(map(Spot, middles, marks, raised, colors))
 
 
 def _enlarged(plane: Plane) -> Plane:

@@ -1,0 +1,132 @@
+"""Two pictures of one tin, compared piece by piece."""
+
+import math
+from statistics import median
+
+import cv2
+import numpy as np
+
+from pi_companion.readings import SURE
+from pi_companion.vision.drops_and_co.change import SIDE, Change, Look
+from pi_companion.vision.drops_and_co.contents import Piece
+from pi_companion.vision.reader import Image
+
+# In piece radii.
+_SAME_PLACE = 0.5
+_OVERLAP = 1.5  # a mark moves this far when its piece is partly covered
+_OUTLINE = 1.35
+_NEIGHBOR = 2.4  # a newcomer changes the outline of the pieces within this
+
+# Each pair runs from "no" to "yes".
+_NEW_FILL = (0.05, 0.12)  # change of color where a piece lies, as a share of its brightness
+_NEW_EDGES = (1.9, 2.7)  # change of its edges, in times the grain
+_TWIN_EDGES = (1.9, 2.4)
+_TWIN_GROWTH = (0.003, 0.018)  # as a share of a piece's area
+
+_CALM_EDGES = 1.5
+_TWIN_ALONE, _TWIN_BESIDE = 0.97, 0.3  # a twin's greatest chance: alone, and with a newcomer or a new light
+_FAINT = 0.1  # the chance from which a piece is followed
+_WAVER = 0.1  # of the network's maps, from one picture to the next
+
+
+class Comparison:
+    def __init__(self, before: Look, now: Look, radius: float) -> None:
+        self._radius = radius
+        self._change = Change(before, now)
+        self._at = {piece: self._change.nudge @ (*piece.spot.at - before.corner, 1) for piece in before.pieces}
+        self._at |= {piece: piece.spot.at - now.corner for piece in now.pieces}
+        self._gone = [piece for piece in before.pieces if piece.chance > _FAINT]
+        # Of two twins, the one that has changed less is the old one.
+        self._new = sorted(now.pieces, key=self._fill)
+        self._stayed = self._match(_SAME_PLACE) | self._match(_OVERLAP)
+
+    def undisturbed(self) -> bool:
+        """Whether every piece that clearly lay there still does, or has another on it."""
+        return not self._vanished()
+
+    def emptied(self) -> bool:
+        """Whether the place of a piece has clearly gone bare. Failing to mark it again is not enough."""
+        return any(
+            (self._is_new(old) if self._change.same_light else _between(self._fill(old), _NEW_FILL)) > SURE
+            for old in self._vanished()
+        )
+
+    def buried(self) -> bool:
+        """Whether a piece has gone out of sight under another."""
+        return any(self._is_under(old) for old in self._gone if old.chance > 0.5)
+
+    def landed(self) -> dict[Piece, float]:
+        """The chance of each new mark that it is a piece which has just landed."""
+        return {piece: piece.chance * self._is_new(piece) for piece in self._new}
+
+    def twins(self) -> dict[Piece, float]:
+        """The chance of each old mark that it is now two pieces of a kind, one squarely on the other."""
+        owns = {new: self._own(new) for new in self._stayed}
+        unrest = {new: self._unrest(own) for new, own in owns.items()}
+        chances = {}
+        for new, old in self._stayed.items():
+            # What changes the other pieces too is a new light, not a twin.
+            others = median([edges for other, edges in unrest.items() if other is not new] or [0])
+            chance = _between(unrest[new] / max(1, others / _CALM_EDGES), _TWIN_EDGES)
+            if chance and min(old.chance, new.chance) > SURE and cv2.countNonZero(owns[new]) > self._radius**2:
+                beside = any(self._apart(new, other) < _NEIGHBOR for other in self._new if other.chance > _FAINT)
+                most = _TWIN_ALONE if self._change.same_light and not beside else _TWIN_BESIDE
+                chances[new] = most * chance * _between(self._grown(owns[new]), _TWIN_GROWTH)
+        return chances
+
+    def _match(self, reach: float) -> dict[Piece, Piece]:
+        """Takes pairs out of the new and the gone."""
+        pairs = {}
+        for new in [piece for piece in self._new if piece.chance > _FAINT]:
+            near = {self._apart(old, new): old for old in self._gone if old.name == new.name}
+            if near and min(near) < reach:
+                pairs[new] = near[min(near)]
+                self._gone.remove(pairs[new])
+                self._new.remove(new)
+        return pairs
+
+    def _vanished(self) -> list[Piece]:
+        return [old for old in self._gone if old.chance > SURE and not self._is_under(old)]
+
+    def _is_under(self, old: Piece) -> bool:
+        return any(self._apart(old, new) < _OVERLAP for new in (*self._new, *self._stayed) if new.chance > 0.5)
+
+    def _is_new(self, piece: Piece) -> float:
+        return max(_between(self._fill(piece), _NEW_FILL), _between(self._unrest(self._disc(piece, 1.1)), _NEW_EDGES))
+
+    def _fill(self, piece: Piece) -> float:
+        core = self._disc(piece, 0.4)
+        old, new = (np.add(cv2.mean(picture, core)[:3], 1) for picture in (self._change.old, self._change.new))
+        return math.dist(old / old.max(), new / new.max())
+
+    def _unrest(self, mask: Image) -> float:
+        return cv2.norm(self._change.edges, cv2.NORM_L2, mask) / math.sqrt(max(1, cv2.countNonZero(mask)))
+
+    def _grown(self, own: Image) -> float:
+        """A twin makes the outline grow. A piece that was only pushed loses as much as it gains."""
+        growth = self._change.growth[own > 0]
+        gained, lost = ((sign * growth - _WAVER).clip(0).sum() for sign in (1, -1))
+        return float(gained - 2 * lost) / (math.pi * self._radius**2)
+
+    def _own(self, piece: Piece) -> Image:
+        """A piece with its outline, less its neighbors, and less the shadows of newcomers."""
+        own = self._disc(piece, _OUTLINE) * self._change.inside
+        for other in (*self._new, *self._stayed):
+            if other is not piece and other.chance > 0.5:
+                self._stamp(own, other, _OVERLAP if other in self._new else 0.8, 0)
+        return own
+
+    def _disc(self, piece: Piece, radii: float) -> Image:
+        return self._stamp(np.zeros((SIDE, SIDE), np.uint8), piece, radii, 1)
+
+    def _stamp(self, mask: Image, piece: Piece, radii: float, value: int) -> Image:
+        x, y = self._at[piece]
+        cv2.circle(mask, (round(x), round(y)), round(radii * self._radius), (value,), cv2.FILLED)
+        return mask
+
+    def _apart(self, one: Piece, other: Piece) -> float:
+        return math.dist(self._at[one], self._at[other]) / self._radius
+
+
+def _between(value: float, scale: tuple[float, float]) -> float:
+    return min(1.0, max(0.0, (value - scale[0]) / (scale[1] - scale[0])))
