@@ -25,7 +25,7 @@ MOST_PIXELS = 100_000_000
 FEWEST_PIXELS_A_SIDE = 64
 SAVED_AS = (".png", ".jpg", ".jpeg", ".webp")
 
-_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
+_FORMATS = ("JPEG", "PNG", "WEBP", "BMP")
 _HEIF_BRANDS = (b"heic", b"heix", b"hevc", b"hevx", b"heim", b"heis", b"mif1", b"msf1", b"avif", b"avis")
 _GRAY_MODES = ("1", "L", "LA", "I", "F", "I;16", "I;16B", "I;16L")
 _GRAY = "is a grayscale picture, and pieces are told by their colors: take it again in color"

@@ -10,7 +10,7 @@ from pi_companion.vision.reader import Image
 _WIDTH = 640
 _DARK_LEVEL = 50  # of the brightest fiftieth
 _GLARE_SHARE = 0.2  # of the middle of the picture, burnt out in every channel
-_BLURRED_RATIO = 0.3
+_BLURRED_RATIO = 0.42
 
 
 def advice(image: Image) -> Literal["dark", "glare", "blurred"] | None:

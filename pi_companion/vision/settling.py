@@ -16,6 +16,7 @@ HOLD_S = 0.29
 """A picture has settled after this long without a change: three more frames at ten a second."""
 
 _LEAST_GLANCE_WIDTH = 200
+_WAVER = 0.008  # share of the frame
 _LEAST_CHANGE = 3.0  # levels
 _GRAIN_MARGIN = 6.0  # times the mean difference, which is about five deviations of the grain
 _SPECK = 7  # glance pixels
@@ -24,6 +25,8 @@ _MOST_GRAIN = 2.5  # levels; a larger mean difference is movement
 _TREMOR = 0.08  # share of an edge's contrast by which a trembling mast may change it
 _BURNT_LEVEL, _BURNT_SLACK = 248, 10  # burnt-out pixels do not follow a flicker
 _MOST_GAIN = 1.35  # beyond this it is another lamp, under which the table may read differently
+_GLOW_SLACK = 130  # levels, times the share by which the light has changed
+_GLOW_S = 1.2  # a glow that stays longer is no blink, and counts as a change lest it hide a faint one
 _LIGHT_CELL = 8  # glance pixels; light is taken to be even over three of these
 
 _CELL = 4  # glance pixels
@@ -31,6 +34,7 @@ _SMALL_SHARE = 0.08  # of the watched cells: no hand is this small
 _FLIP_GAP_S = 1.3  # a cell that changes this often...
 _RESTLESS_S = 2.0  # ...for this long...
 _RESTLESS_FLIPS = 5  # ...and this many times is blinking, not being played with
+_RETURNS = 2  # to the look before last, in a row: a hand that comes and goes makes only one
 
 
 def glance_at(frame: Image) -> Image:
@@ -48,30 +52,38 @@ class _Reference:
         self.means = np.array(cv2.mean(soft)[:3]) + 1
         edges = cv2.morphologyEx(soft, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         burnt = cv2.threshold(soft, _BURNT_LEVEL, _BURNT_SLACK, cv2.THRESH_BINARY)[1]
-        self.slack = cv2.addWeighted(edges, _TREMOR, burnt, 1, 0)
+        self.slack = cast(Image, cv2.addWeighted(edges, _TREMOR, burnt, 1, 0))
 
     def changes(self, soft: Image) -> NDArray[np.bool_] | None:
-        """The cells that differ by more than grain and light explain; None if there are none."""
+        """The cells that differ by more than grain and light explain.
+
+        None if the picture is the same; no cells if it differs, but no more than its light has changed there.
+        """
         gains = (np.array(cv2.mean(soft)[:3]) + 1) / self.means
         if max(gains.max(), 1 / gains.min()) > _MOST_GAIN:
             return np.ones(_cells(soft), bool)
-        if self._excess(soft, cast(Image, cv2.transform(self.soft, np.diag(gains)))) is None:
+        if self._excess(soft, cast(Image, cv2.transform(self.soft, np.diag(gains))), self.slack) is None:
             return None
         # An LED's glow, a soft shadow or a lamp's bands change the light smoothly. A piece has edges.
         height, width = soft.shape[:2]
         local = np.clip(_light(soft) / _light(self.soft), 1 / _MOST_GAIN, _MOST_GAIN)
-        lit = cv2.multiply(self.soft, cv2.resize(local, (width, height)), dtype=cv2.CV_8U)
-        excess = self._excess(soft, cast(Image, lit))
-        if excess is None:
+        lit = cast(Image, cv2.multiply(self.soft, cv2.resize(local, (width, height)), dtype=cv2.CV_8U))
+        if self._excess(soft, lit, self.slack) is None:
             return None
+        # Yet a glow also burns out pale spots, and casts shadows of its own.
+        room = np.median(local, axis=(0, 1))
+        glow = cv2.resize(cv2.convertScaleAbs(local - room, alpha=_GLOW_SLACK), (width, height))
+        excess = self._excess(soft, lit, cast(Image, cv2.add(self.slack, glow)))
+        if excess is None:
+            return np.zeros(_cells(soft), bool)
         blue, green, red = cv2.split(excess)
         spread = cv2.dilate(cv2.max(cv2.max(blue, green), red), np.ones((_CELL, _CELL), np.uint8), anchor=(0, 0))
         return np.asarray(spread[::_CELL, ::_CELL] > 0)
 
-    def _excess(self, soft: Image, expected: Image) -> Image | None:
+    def _excess(self, soft: Image, expected: Image, slack: Image) -> Image | None:
         difference = cv2.absdiff(soft, expected).reshape(len(soft), -1)
         grain = min(_MOST_GRAIN, cv2.mean(cv2.threshold(difference[::3], 6, 0, cv2.THRESH_TRUNC)[1])[0])
-        beyond = cv2.subtract(difference, self.slack.reshape(difference.shape))
+        beyond = cv2.subtract(difference, slack.reshape(difference.shape))
         least = round(max(_LEAST_CHANGE, _GRAIN_MARGIN * grain))
         over = cv2.subtract(beyond, np.array([least], float))
         if cv2.sumElems(over)[0] <= _LEAST_MASS * least:
@@ -119,6 +131,23 @@ class _Blinking:
         return bool(restless.all())
 
 
+class _Swinging:
+    """A picture that goes back and forth between two looks: a blinking light, however much of the table it reaches."""
+
+    def __init__(self) -> None:
+        self._other: _Reference | None = None
+        self._returns = 0
+        self._until = -math.inf
+
+    def active(self, t: float) -> bool:
+        return self._returns >= _RETURNS and t <= self._until
+
+    def explains(self, t: float, left: _Reference, soft: Image) -> bool:
+        back = self._other is not None and t <= self._until and self._other.changes(soft) is None
+        self._other, self._returns, self._until = left, self._returns + 1 if back else 0, t + _FLIP_GAP_S
+        return self.active(t)
+
+
 class Settling:
     """Follows one region of the picture.
 
@@ -130,21 +159,25 @@ class Settling:
         self._region = WHOLE
         self._shape: tuple[int, ...] = ()
         self._reference: _Reference | None = None
-        self._blinking = _Blinking((0, 0))
-        self._changed_at = math.inf
+        self._blinking, self._swinging = _Blinking((0, 0)), _Swinging()
+        self._changed_at = self._same_at = math.inf
 
     def feed(self, t: float, glance: Image) -> bool:
         """Whether this glance shows a change. The first one does."""
         if self._reference is None or glance.shape != self._shape or t < self._changed_at:
-            self.watch(WHOLE, glance)
-            self._changed_at = t
+            self._begin(WHOLE, glance)
+            self._changed_at = self._same_at = t
             return True
         soft = self._soften(glance)
         changes = self._reference.changes(soft)
+        if changes is not None and not changes.any() and t - self._same_at < _GLOW_S:
+            return False
+        self._same_at = t
         if changes is None:
             return False
-        self._reference = _Reference(soft)
-        if self._blinking.explains(t, changes):
+        left, self._reference = self._reference, _Reference(soft)
+        swings = self._swinging.explains(t, left, soft)
+        if (changes.any() and self._blinking.explains(t, changes)) or swings:
             return False
         self._changed_at = t
         return True
@@ -153,18 +186,19 @@ class Settling:
         return t - self._changed_at >= HOLD_S
 
     def blinking(self, t: float) -> bool:
-        """Whether some spot is being overlooked because it never rests."""
-        return self._blinking.active(t)
+        """Whether something is being overlooked because it never rests."""
+        return self._blinking.active(t) or self._swinging.active(t)
 
     def watch(self, region: Region, glance: Image) -> None:
         """From now on, look for changes in this region of this picture."""
         # A reader's region wavers from reading to reading; keeping ours keeps what is known to blink.
-        same = glance.shape == self._shape and np.allclose(region, self._region, rtol=0, atol=0.004)
-        if not same:
-            self._region, self._shape = region, glance.shape
+        if glance.shape != self._shape or not np.allclose(region, self._region, rtol=0, atol=_WAVER):
+            self._begin(region, glance)
+
+    def _begin(self, region: Region, glance: Image) -> None:
+        self._region, self._shape = region, glance.shape
         self._reference = _Reference(self._soften(glance))
-        if not same:
-            self._blinking = _Blinking(_cells(self._reference.soft))
+        self._blinking, self._swinging = _Blinking(_cells(self._reference.soft)), _Swinging()
 
     def _soften(self, glance: Image) -> Image:
         height, width = glance.shape[:2]

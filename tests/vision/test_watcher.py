@@ -115,6 +115,13 @@ def test_the_glow_of_an_led_is_no_change(film):
     assert film.show(lambda n: lit if n % 4 < 2 else TABLE, 3) == []
 
 
+def test_a_blinking_lights_hard_shadow_is_soon_overlooked(film):
+    shaded = TABLE.copy()
+    shaded[:, :320] //= 2
+    assert film.show(lambda n: TABLE if n // 2 % 2 else shaded, 5) == [(0, Busy()), (5, sun(1))]
+    assert film.show(with_spot(), 1) == [(0, Busy()), (3, sun(2))]
+
+
 def test_compression_specks_are_no_change(film):
     def specked(n):
         image = TABLE.copy()
@@ -244,3 +251,19 @@ def test_a_candy_in_a_tin_of_its_own_color_is_a_change(seed):
     for filled in range(5):
         scene.draw({"tins": [{"color": color, "pieces": [color] * (n < filled)} for n, color in enumerate(COLORS)]})
         assert film.show(lambda n: scene.again(), 0.6) == [(0, Busy()), (3, Blind("untaught"))]
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("led", [(0, 0, 255), (0, 255, 0), (255, 255, 255)])
+def test_a_warning_led_that_floods_the_table_holds_up_no_move(seed, led):
+    scene, film = GAMES["carla-caramel"].part("simulator", "Scene")(seed), Film(Watcher({}), grain=0)
+
+    def blinking(scoops):
+        scene.draw({"sun": 1, "cones": [[], scoops, [], [], [], []]})
+        takes = [scene.led(color) or scene.again() for color in (None, led)]
+        return lambda n: takes[n // 2 % 2]
+
+    for scoops in ([], ["vanilla"]):
+        first, (settled_at, sight) = film.show(blinking(scoops), 3.2)
+        assert (first, sight) == ((0, Busy()), Blind("untaught"))
+        assert settled_at <= 7
