@@ -50,7 +50,8 @@ def shift(x: float, y: float) -> Matrix:
 
 def scaling(x: float, y: float | None = None) -> Matrix:
     """As `cv2.resize` does it, about the first pixel's outer corner."""
-    return shift(-0.5, -0.5) @ np.diag([x, x if y is None else y, 1.0]) @ shift(0.5, 0.5)
+    y = x if y is None else y
+    return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]], np.float64)
 
 
 def turning(degrees: float) -> Matrix:

@@ -7,19 +7,24 @@ import numpy as np
 
 from pi_companion.readings import Guess
 from pi_companion.tables import Cone
-from pi_companion.vision.carla_caramel.matching import Stencil, spectra_of
-from pi_companion.vision.carla_caramel.odds import belief, ranked
-from pi_companion.vision.carla_caramel.paint import grown, misfits, strange, thick, tones
+from pi_companion.vision.carla_caramel.arms import Arms
+from pi_companion.vision.carla_caramel.matching import fresh_stencil, melted_stencil, spectra_of
+from pi_companion.vision.carla_caramel.odds import Evidence, ranked
+from pi_companion.vision.carla_caramel.paint import grown, tones
 from pi_companion.vision.carla_caramel.scoops import Filling, Scoops
 from pi_companion.vision.carla_caramel.strip import CARD, HOMES, LENGTH, MIDDLE, PITCH, STRIP, Pose
-from pi_companion.vision.carla_caramel.tabletop import Tabletop
-from pi_companion.vision.finding import Matrix, Points, corners, cut, in_view, project, shift
-from pi_companion.vision.light import Light, opponents
+from pi_companion.vision.carla_caramel.tabletop import MAP, Chance, Tabletop, View
+from pi_companion.vision.finding import Matrix, Points, corners, cut, in_view, project, scaling, shift
+from pi_companion.vision.light import Floats, Light
 from pi_companion.vision.reader import Image, Learned
 
-DEBUG = {}
-_NO_CONE, _CONE = 0.18, 0.29  # stencil scores
-_EXTENT = corners(0.7 * PITCH, 0.9 * LENGTH) + MIDDLE - (0.35 * PITCH, 0.45 * LENGTH)
+_FRESH = Evidence(no=0.21, yes=0.29)  # stencil score
+_NOT_FRESH = Evidence(no=0.42, yes=0.3)
+_MELTED = Evidence(no=0.28, yes=0.4)
+_MELTED_PRINT = Evidence(no=0.55, yes=0.75)  # correlation with the taught melted side
+_TRIALS = ((0, 0.05), (0, -0.05), (0.07, 0), (-0.07, 0))  # steps of lean and stretch
+_BETTER = 0.015  # stencil score that such a step must gain
+_NEEDED = corners(0.7 * PITCH, 0.75 * LENGTH) + MIDDLE - (0.35 * PITCH, 0.45 * LENGTH)
 """The part of a card that must be in the frame."""
 
 
@@ -31,112 +36,92 @@ class Found(NamedTuple):
 
 class Cones:
     def __init__(self, learned: Learned) -> None:
-        self.outline = learned["outline"]
+        mask = learned["outline"]
+        self.outline: Points = cv2.convexHull(np.argwhere(mask)[:, ::-1].astype(np.int32)).reshape(-1, 2) * 1.0
+        """Of a cone, on its card."""
         self._scoops = Scoops(learned)
-        palette = self._scoops.palette
-        self._fresh = Stencil(Stencil.of_fresh(learned["empty"], self.outline, learned["waffle"], palette))
-        self._melted = Stencil(Stencil.of_melted(learned["melted"], self.outline, palette))
-        self._inside = grown(self.outline, -3)
+        self._fresh = fresh_stencil(learned["empty"], mask, learned["waffle"], self._scoops.palette)
+        self._melted = melted_stencil(learned["melted"], mask, self._scoops.palette)
+        self._inside = grown(mask, -3)[::2, ::2, None].astype(np.float32)
         self._melted_print = self._print(learned["melted"])
 
     def straightened(self, frame: Image, strip: Matrix, light: Light) -> Matrix:
         """Seen from a new angle, the cones are longer or shorter and lean. The stand's front cannot tell how much."""
         middle = HOMES.mean(axis=0)
-
-        def poses(matrix: Matrix) -> list[Pose]:
-            spectra = spectra_of(light.undo(cut(frame, matrix, STRIP)), self._scoops.palette)
-            return [
-                max(pair, key=lambda pose: pose.score)
-                for pair in zip(self._fresh.poses(spectra), self._melted.poses(spectra), strict=True)
-            ]
-
-        def changed(matrix: Matrix, lean: float, stretch: float) -> Matrix:
-            change = np.array([[1, lean, 0], [0, 1 + stretch, 0], [0, 0, 1]])
-            return matrix @ shift(*middle) @ change @ shift(*-middle)
-
-        found = poses(strip)
-        places = [place for place, pose in enumerate(found) if pose.score > _CONE]
+        fresh, flipped = self._poses(cut(frame, strip, STRIP), light)
+        # One stencil is enough to measure by, and costs half.
+        counts = [sum(pose.score > need.yes for pose in poses) for poses, need in ((fresh, _FRESH), (flipped, _MELTED))]
+        stencil, found, need = (
+            (self._fresh, fresh, _FRESH) if counts[0] >= counts[1] else (self._melted, flipped, _MELTED)
+        )
+        places = [place for place, pose in enumerate(found) if pose.score > need.yes]
         if not places:
             return strip
-        best = np.mean([found[place].score for place in places])
-        for lean, stretch in ((0, 0.05), (0, -0.05), (0.07, 0), (-0.07, 0)):
+        for lean, stretch in _TRIALS:
+            step = shift(*middle) @ np.array([[1, lean, 0], [0, 1 + stretch, 0], [0, 0, 1]]) @ shift(*-middle)
             for _ in range(3):
-                trial = poses(changed(strip, lean, stretch))
-                score = np.mean([trial[place].score for place in places])
-                if score < best + 0.015 / len(places):
+                trial = stencil.poses(spectra_of(light.undo(cut(frame, strip @ step, STRIP)), self._scoops.palette))
+                if sum(trial[place].score - found[place].score for place in places) < _BETTER:
                     break
-                strip, found, best = changed(strip, lean, stretch), trial, score
+                strip, found = strip @ step, trial
         offsets = np.array([found[place][:2] for place in places]) - HOMES[places]
         return strip @ shift(*offsets.sum(axis=0) / (len(places) + 1))
 
-    def read(self, frame: Image, matrix: Matrix, light: Light, stand: Points) -> list[Found]:
-        """`matrix` leads from the strip to the frame, in which `stand` is the stand's outline."""
-        strip = cut(frame, matrix, STRIP)
-        spectra = spectra_of(light.undo(strip), self._scoops.palette)
-        fresh, flipped = self._fresh.poses(spectra), self._melted.poses(spectra)
-        melted = [self._is_melted(strip, pose) for pose in flipped]
-        poses = {
-            place: flipped[place] if melted[place] > 0.5 else fresh[place]
-            for place in range(len(HOMES))
-            if melted[place] > 0.5 or fresh[place].score > (_NO_CONE + _CONE) / 2
-        }
-        cards = {place: cut(strip, pose.matrix, CARD) for place, pose in poses.items() if melted[place] <= 0.5}
-        off = {
-            place: float(np.linalg.norm(opponents(np.log(self._scoops.gain(card) / light.gain))[1:]))
-            for place, card in cards.items()
-        }
-        DEBUG["off"] = off
-        fillings = dict(zip(cards, self._scoops.read(list(cards.values())), strict=True))
-        unexplained = {
-            place: int(self._scoops.unexplained(cards[place], filling).sum()) for place, filling in fillings.items()
-        }
-        whole = {
-            place: belief(area, 45, 18) * belief(poses[place].score, _NO_CONE, _CONE) * belief(off[place], 0.36, 0.2)
-            for place, area in unexplained.items()
-        }
-        trusted = [pose for place, pose in poses.items() if whole.get(place, 1) > 0.1]
-        tabletop = Tabletop(frame, matrix, strip, light, stand, self.outline, trusted)
-        found = []
-        DEBUG.update(
-            fresh=[p.score for p in fresh],
-            flipped=[p.score for p in flipped],
-            melted=melted,
-            unexplained=unexplained,
-            tabletop=tabletop,
-            strip=strip,
-            fillings=fillings,
-            whole=whole,
-        )
+    def read(self, view: View, arms: Arms) -> tuple[list[Found], bool]:
+        """Also whether something reaches over the row."""
+        fresh, flipped = self._poses(view.strip, view.light)
+        melted = [self._is_melted(view.strip, pose) for pose in flipped]
+        likely = {place: pose for place, pose in enumerate(fresh) if melted[place] <= 0.5 and pose.score > _FRESH.no}
+        fillings = self._scoops.read(view.strip, likely, view.light)
+        whole = {place: _FRESH.chance(fresh[place].score) * filling.whole for place, filling in fillings.items()}
+        poses = {place: fresh[place] for place in whole if whole[place] > 0.1}
+        poses |= {place: pose for place, pose in enumerate(flipped) if melted[place] > 0.5}
+
+        wider = MIDDLE + (self.outline - MIDDLE) * (1.12, 1.04)
+        arms.look(view.frame, view.stand[2:], [project(view.matrix @ pose.matrix, wider) for pose in poses.values()])
+        tabletop = Tabletop(view, self.outline, list(poses.values()), arms.over(view.matrix @ scaling(2), MAP))
+
+        found, best = [], []
         for place, home in enumerate(HOMES):
             pose, filling = poses.get(place), fillings.get(place)
-            chances: dict[Cone, float] = {"melted": melted[place]}
+            chances: dict[Cone, Chance] = {"melted": Chance(melted[place], melted[place])}
             if pose and filling:
-                clear = (
-                    whole[place]
-                    * (1 - melted[place])
-                    * tabletop.untouched(pose, np.r_[filling.colors, [self._scoops.waffle(filling)]])
-                )
-                chances |= {scoops: chance * clear for scoops, chance in filling.options().items()}
-            absent = (1 - melted[place]) * (1 - whole.get(place, 0))
+                untouched, shown = tabletop.untouched(pose, filling.colors), whole[place] * (1 - melted[place])
+                chances |= {scoops: _times(untouched, shown * chance) for scoops, chance in filling.options().items()}
+            absent = (1 - melted[place]) * (1 - whole.get(place, 0)) * _NOT_FRESH.chance(fresh[place].score)
             if absent > 0.01:
-                chances["gone"] = absent * tabletop.bare(home) * belief(fresh[place].score, 0.42, 0.3)
-            shared = pose and any(other is not pose and abs(other.x - pose.x) < PITCH / 2 for other in trusted)
-            visible = in_view(frame, project(matrix @ (pose or Pose(*home)).matrix, _EXTENT))
-            found.append(Found(ranked(chances) if visible and not shared else Guess(), pose, filling))
-        return found
+                chances["gone"] = _times(tabletop.bare(home), absent)
+            # A cone halfway between two places is found from both.
+            shared = pose and any(other is not pose and abs(other.x - pose.x) < PITCH / 2 for other in poses.values())
+            if shared or not in_view(view.frame, project(view.matrix @ (pose or Pose(*home)).matrix, _NEEDED)):
+                chances = {}
+            best.append(max(chances.values(), default=Chance(0, 0)))
+            found.append(Found(ranked({cone: chance.compared for cone, chance in chances.items()}), pose, filling))
+        if all(chance.alone > 0.5 for chance in best):
+            arms.remember(alarmed=any(chance.compared < 0.9 * chance.alone for chance in best))
+        return found, tabletop.reached
 
-    def _print(self, card: Image) -> np.ndarray:
-        inside = self._inside[..., None]
-        values = tones(cv2.blur(card, (3, 3))) * np.float32((0.5, 1, 0.8)) * inside
-        # Scoops and waffle are bands across the card. Only what varies within a band tells the melted side from them.
-        values -= 0.8 * values.sum(axis=1, keepdims=True) / inside.sum(axis=1, keepdims=True).clip(1)
-        values = values[self._inside]
-        values -= values.mean(axis=0)
-        return values.ravel() / (np.linalg.norm(values) + 1e-6)
+    def _poses(self, strip: Image, light: Light) -> tuple[list[Pose], list[Pose]]:
+        spectra = spectra_of(light.undo(strip), self._scoops.palette)
+        return self._fresh.poses(spectra), self._melted.poses(spectra)
 
     def _is_melted(self, strip: Image, pose: Pose) -> float:
-        if pose.score < _NO_CONE:
+        if pose.score < _MELTED.no:
             return 0.0
-        alike = float(self._print(cut(strip, pose.matrix, CARD)) @ self._melted_print)
-        DEBUG.setdefault("alike", {})[round((pose.x - 59.5) / 40)] = alike
-        return belief(alike, 0.5, 0.68) * belief(pose.score, 0.25, 0.4)
+        alike = self._print(cut(strip, pose.matrix, CARD)) @ self._melted_print
+        return _MELTED.chance(pose.score) * _MELTED_PRINT.chance(alike)
+
+    def _print(self, card: Image) -> Floats:
+        """A card's picture as a unit vector that no lamp changes."""
+        small = cv2.resize(cv2.blur(card, (2, 2)), self._inside.shape[1::-1], interpolation=cv2.INTER_AREA)
+        values = tones(small) * np.array((0.5, 1, 0.8), np.float32) * self._inside
+        values -= values.sum(axis=(0, 1)) / self._inside.sum() * self._inside
+        # Scoops and waffle are bands across the card. What varies within a band tells the melted side from them.
+        values -= (
+            0.8 * values.sum(axis=1, keepdims=True) / self._inside.sum(axis=1, keepdims=True).clip(1) * self._inside
+        )
+        return np.asarray(values.ravel() / (np.linalg.norm(values) + 1e-6), np.float32)
+
+
+def _times(chance: Chance, factor: float) -> Chance:
+    return Chance(chance.alone * factor, chance.compared * factor)

@@ -20,7 +20,7 @@ _REACH = (round(0.48 * PITCH / _SHRINK), round(0.65 * PITCH / _SHRINK))  # px fr
 _FAINT_EDGE = 0.025  # log units per px
 
 
-class Features(NamedTuple):
+class _Features(NamedTuple):
     edges: Floats
     """Two layers: the direction of edges, the same whichever side is the darker."""
     colors: Floats
@@ -29,13 +29,13 @@ class Features(NamedTuple):
     """Three layers."""
 
 
-def features(image: Image, palette: Palette) -> Features:
+def _features(image: Image, palette: Palette) -> _Features:
     """Of a strip or a card, at half its size."""
     small = np.asarray(cv2.resize(image, None, fx=1 / _SHRINK, fy=1 / _SHRINK, interpolation=cv2.INTER_AREA), np.uint8)
     costs = np.moveaxis(palette._costs(small), -1, 0)
     waffle = palette.names.index("waffle")
     likeness = 1 / (1 + np.dstack([costs[waffle], np.delete(costs, waffle, axis=0).min(axis=0)]))
-    return Features(_edges(opponents(logs(small))), likeness, detail(small))
+    return _Features(_edges(opponents(logs(small))), likeness, detail(small))
 
 
 def _edges(values: Floats) -> Floats:
@@ -61,21 +61,6 @@ class Stencil:
             spectra.append([cv2.dft(np.ascontiguousarray(centered[..., index])) for index in self._used])
         self._spectra = spectra
 
-    @staticmethod
-    def of_fresh(card: Image, outline: NDArray[Any], waffle: NDArray[Any], palette: Palette) -> Floats:
-        """The layers for the side that takes scoops. It makes no difference which lie there."""
-        inside, lower = _small(outline), _small(outline & waffle)
-        edges = _rim(inside) + features(card, palette).edges * _within(inside)[..., None] * 0.7
-        colors = np.dstack([_against_surround(lower), 0.5 * _against_surround(inside - lower)])
-        return np.dstack([0.6 * _scaled(edges), 0.4 * _scaled(colors), np.zeros((*inside.shape, 3), np.float32)])
-
-    @staticmethod
-    def of_melted(card: Image, outline: NDArray[Any], palette: Palette) -> Floats:
-        inside, seen = _small(outline), features(card, palette)
-        within = _within(inside)[..., None]
-        edges, colors = _rim(inside) + seen.edges * within * 0.5, np.zeros_like(seen.colors)
-        return np.dstack([0.4 * _scaled(edges), colors, 0.6 * _scaled(seen.detail * within)])
-
     def poses(self, spectra: list[Floats]) -> list[Pose]:
         """The best pose near each home."""
         scores = np.empty((len(_TURNS), _SIZE[1], _SIZE[0]), np.float32)
@@ -94,8 +79,23 @@ class Stencil:
         return poses
 
 
+def fresh_stencil(card: Image, outline: NDArray[Any], waffle: NDArray[Any], palette: Palette) -> Stencil:
+    """The side that takes scoops. It makes no difference which lie there."""
+    inside, lower = _small(outline), _small(outline & waffle)
+    edges = _rim(inside) + _features(card, palette).edges * _within(inside)[..., None] * 0.7
+    colors = np.dstack([_against_surround(lower), 0.5 * _against_surround(inside - lower)])
+    return Stencil(np.dstack([0.6 * _scaled(edges), 0.4 * _scaled(colors), np.zeros((*inside.shape, 3), np.float32)]))
+
+
+def melted_stencil(card: Image, outline: NDArray[Any], palette: Palette) -> Stencil:
+    inside, seen = _small(outline), _features(card, palette)
+    within = _within(inside)[..., None]
+    edges, colors = _rim(inside) + seen.edges * within * 0.5, np.zeros_like(seen.colors)
+    return Stencil(np.dstack([0.4 * _scaled(edges), colors, 0.6 * _scaled(seen.detail * within)]))
+
+
 def spectra_of(strip: Image, palette: Palette) -> list[Floats]:
-    return [np.asarray(cv2.dft(layer), np.float32) for part in features(strip, palette) for layer in cv2.split(part)]
+    return [np.asarray(cv2.dft(layer), np.float32) for part in _features(strip, palette) for layer in cv2.split(part)]
 
 
 def _small(mask: NDArray[Any]) -> Floats:

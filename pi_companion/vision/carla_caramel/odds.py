@@ -1,9 +1,8 @@
 """From evidence to probabilities."""
 
+import math
 from collections.abc import Mapping
-from typing import TypeVar
-
-import numpy as np
+from typing import NamedTuple, SupportsFloat, TypeVar
 
 from pi_companion.readings import Guess
 
@@ -13,9 +12,15 @@ _NEGLIGIBLE = 0.005
 _MOST_OPTIONS = 5
 
 
-def belief(value: float, no: float, yes: float) -> float:
-    """A probability that is 0.05 where the evidence is `no`, and 0.95 where it is `yes`."""
-    return float(1 / (1 + np.exp(np.clip(np.log(19) * (no + yes - 2 * value) / (yes - no), -30, 30))))
+class Evidence(NamedTuple):
+    """A measure that speaks for something: with a chance of 0.05 where it is `no`, and of 0.95 where it is `yes`."""
+
+    no: float
+    yes: float
+
+    def chance(self, measure: SupportsFloat) -> float:
+        against = math.log(19) * (self.no + self.yes - 2 * float(measure)) / (self.yes - self.no)
+        return 1 / (1 + math.exp(min(against, 50)))
 
 
 def ranked(chances: Mapping[T, float]) -> Guess[T]:

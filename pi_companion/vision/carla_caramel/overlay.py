@@ -1,10 +1,7 @@
 """What was read, drawn over the frame."""
 
-from typing import Any
-
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from pi_companion.readings import BlindReason, Guess
 from pi_companion.tables import FLAVORS
@@ -20,18 +17,17 @@ _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
 def draw_reading(
-    frame: Image, strip: Matrix, cones: list[Found], outline: NDArray[Any], spaces: Points, sun: Guess[int]
+    frame: Image, strip: Matrix, cones: list[Found], outline: Points, spaces: Points, sun: Guess[int]
 ) -> Image:
     """Each cone's outline and number, each scoop's initial, and the sun's spaces. What is unsure has a question mark."""
     picture = frame.copy()
     pitch = float(np.linalg.norm(np.diff(project(strip, HOMES), axis=0), axis=1).mean())
     stroke = max(1, round(pitch / 30))
-    hull = cv2.convexHull(np.argwhere(outline)[:, ::-1].astype(np.int32))
     for place, found in enumerate(cones):
         cone = found.guess.sure
         card = strip @ (found.pose if found.pose and cone != "gone" else Pose(*HOMES[place])).matrix
         color = _UNSURE if cone is None else _SURE
-        cv2.polylines(picture, [np.rint(project(card, hull)).astype(np.int32)], True, color, stroke, cv2.LINE_AA)
+        cv2.polylines(picture, [np.rint(project(card, outline)).astype(np.int32)], True, color, stroke, cv2.LINE_AA)
         _label(picture, str(place + 1), project(card, np.add(MIDDLE, (0, 0.62 * LENGTH)))[0], pitch / 4, color)
         if not isinstance(cone, tuple):
             _label(picture, cone or "?", project(card, MIDDLE)[0], pitch / (6 if cone else 3), color)
@@ -46,7 +42,9 @@ def draw_reading(
         color = _SURE if space == sun.sure else _UNSURE if sun.sure is None else _WHITE
         width = 2 * stroke if space == sun.sure else 1
         cv2.circle(picture, (round(middle[0]), round(middle[1])), round(0.46 * step), color, width, cv2.LINE_AA)
-        _label(picture, f"{space}?" if sun.sure is None else str(space), middle + (0, 0.75 * step), pitch / 4, color)
+        _label(
+            picture, f"{space}?" if sun.sure is None else str(space), np.add(middle, (0, 0.75 * step)), pitch / 4, color
+        )
     return picture
 
 

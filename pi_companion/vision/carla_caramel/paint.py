@@ -8,7 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from pi_companion.vision.light import PEDESTAL, Floats, opponents
 
-_BRIGHTER, _DARKER = 0.16, 0.35  # log units of brightness
+Mask = NDArray[np.bool_]
+
+SHADE = 0.35
+"""Log units by which a color is usually darkened."""
+
+_BRIGHTER = 0.16  # log units
 _SHADE_TINT = 0.12  # a shadow is lit by other light: its tint per unit of darkening
 
 
@@ -17,28 +22,28 @@ def tones(colors: ArrayLike) -> Floats:
     return opponents(np.log(np.asarray(colors, np.float32) + np.float32(PEDESTAL)))
 
 
-def misfits(seen: Floats, paints: Floats, tint: ArrayLike) -> Floats:
+def misfits(seen: Floats, paints: Floats, tint: ArrayLike, shade: float = SHADE) -> Floats:
     """(..., 3) tones against (n, 3) tones -> (n, ...) distances, in units of what is usual. `tint` is that unit."""
     light, red, yellow = np.ascontiguousarray(seen.reshape(-1, 3).T)[:, None] - paints.T[..., None]
     darker = np.maximum(-light, 0)
     allowed = np.asarray(tint, np.float32).reshape(-1, 1) + _SHADE_TINT * darker
-    squares = (red**2 + (0.8 * yellow) ** 2) / allowed**2 + np.maximum(light / _BRIGHTER, darker / _DARKER) ** 2
+    squares = (red**2 + (0.8 * yellow) ** 2) / allowed**2 + np.maximum(light / _BRIGHTER, darker / shade) ** 2
     return np.asarray(np.sqrt(squares).reshape(len(paints), *seen.shape[:-1]), np.float32)
 
 
-def strange(seen: Floats, taught: Floats, slack: int) -> NDArray[np.bool_]:
-    """Where a picture shows a color that the taught one has nowhere within `slack` pixels."""
-    around = np.ones((2 * slack + 1,) * 2, np.uint8)
-    beyond = seen - np.clip(seen, cv2.erode(taught, around), cv2.dilate(taught, around))
-    return np.asarray(misfits(beyond, np.zeros((1, 3), np.float32), 0.05)[0] > 2.5)
+def strange(seen: Floats, taught: Floats, shade: float = SHADE) -> Mask:
+    """Where a picture shows a color that the taught one has neither there nor one pixel away."""
+    around = np.ones((3, 3), np.uint8)
+    beyond = seen - np.minimum(np.maximum(seen, cv2.erode(taught, around)), cv2.dilate(taught, around))
+    return np.asarray(misfits(beyond, np.zeros((1, 3), np.float32), 0.05, shade)[0] > 2.5)
 
 
-def thick(mask: NDArray[Any], width: int = 3) -> NDArray[np.bool_]:
+def thick(mask: NDArray[Any], width: int = 3) -> Mask:
     """Without the thin lines in which two colors mix."""
     return np.asarray(cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, np.ones((width, width), np.uint8)) > 0)
 
 
-def grown(mask: NDArray[Any], by: int) -> NDArray[np.bool_]:
+def grown(mask: NDArray[Any], by: int) -> Mask:
     """Shrunk, if `by` is negative."""
     change = cv2.dilate if by > 0 else cv2.erode
     return np.asarray(change(mask.astype(np.uint8), np.ones((2 * abs(by) + 1,) * 2, np.uint8)) > 0)

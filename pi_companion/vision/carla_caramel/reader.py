@@ -2,16 +2,19 @@
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from pi_companion.readings import Blind, BlindReason, Guess
 from pi_companion.tables import CONES, StandReading
+from pi_companion.vision.carla_caramel.arms import Arms, glance
 from pi_companion.vision.carla_caramel.cones import Cones, Found
 from pi_companion.vision.carla_caramel.overlay import draw_blind, draw_reading
 from pi_companion.vision.carla_caramel.stand import Place, Stand
-from pi_companion.vision.carla_caramel.strip import HOMES, LENGTH, PITCH, Pose
-from pi_companion.vision.carla_caramel.sun import SPACES, Sun
-from pi_companion.vision.finding import FOUND, Matrix, Points, corners, cut, in_view, part, project, scaling
+from pi_companion.vision.carla_caramel.strip import HOMES, LENGTH, PITCH, STRIP
+from pi_companion.vision.carla_caramel.sun import EXTENT, SPACES, TRACK, Sun
+from pi_companion.vision.carla_caramel.tabletop import View
+from pi_companion.vision.finding import Matrix, corners, cut, detail, in_view, part, project
 from pi_companion.vision.light import Light, trouble
 from pi_companion.vision.reader import Handles, Image, Learned, Region
 
@@ -20,6 +23,10 @@ SUN_HANDLES = {f"sun {space + 1}": space for space in (0, CONES - 1)}
 
 _ROW = corners((CONES + 1) * PITCH, LENGTH + PITCH) + HOMES[0] - (PITCH, (LENGTH + PITCH) / 2)
 _WHOLE_CANOPY = 0.7  # of its patches
+_FAMILIAR = 0.27  # of the stand's patches: it is this box, but seen too differently
+_COARSE = (16, 16)
+_UNDER_ARM = 0.25  # of the stand
+_FEATURELESS = 0.6
 
 
 class _Look(NamedTuple):
@@ -27,7 +34,6 @@ class _Look(NamedTuple):
     cones: list[Found]
     track: Matrix
     sun: Guess[int]
-    sun_at: Points | None
 
 
 class StandReader:
@@ -37,9 +43,11 @@ class StandReader:
         self._sun = Sun(part("sun", learned))
         self._taught_strip: Matrix = learned["strip"]
         self._handles = learned["handles"]
+        self._arms = Arms(learned["glance"], self._stand.foot)
         self.forget()
 
     def forget(self) -> None:
+        self._arms.forget()
         self._place: Place | None = None
         self._size = (0, 0)
         self._strip: Matrix | None = None
@@ -47,11 +55,7 @@ class StandReader:
         self._look: _Look | Blind = Blind("out-of-view")
 
     def find(self, frame: Image) -> bool:
-        place = self._stand.find(frame)
-        if place is None or not place.found:
-            return False
-        self._place, self._size, self._strip = place, frame.shape[:2], None
-        return True
+        return self._settle(frame, self._stand.find(frame))
 
     def read(self, frame: Image) -> StandReading | Blind:
         self._look = look = self._see(frame)
@@ -61,7 +65,7 @@ class StandReader:
         if self._place is None or (isinstance(self._look, Blind) and self._look.reason != "covered"):
             return None
         row = project(self._stand.table(self._place) @ self._taught_strip, _ROW)
-        track = project(self._place.canopy.matrix @ self._sun.matrix, self._sun.EXTENT)
+        track = project(self._place.canopy.matrix @ self._sun.matrix, EXTENT)
         points = (np.r_[row, track] / self._size[::-1]).clip(0, 1)
         (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
         return left, top, right, bottom
@@ -79,31 +83,62 @@ class StandReader:
         """This game has nothing to tip out."""
         return None
 
+    def _settle(self, frame: Image, place: Place | None) -> bool:
+        if place is None or not place.found:
+            return False
+        self._place, self._size, self._strip = place, frame.shape[:2], None
+        return True
+
     def _see(self, frame: Image) -> _Look | Blind:
         if frame.shape[:2] != self._size:
             self.forget()
-        place = self._stand.follow(frame, self._place or self._stand.as_taught(frame))
-        if place:
+        before = self._place or self._stand.as_taught(frame)
+        if place := self._stand.follow(frame, before):
             self._place, self._size = place, frame.shape[:2]
         elif trouble(frame) == "dark":
             return Blind("dark")
-        elif not self.find(frame):
-            return Blind(self._why_lost(frame))
-        assert self._place
-        place = self._place
+        else:
+            place = self._stand.find(frame)
+            if not (self._settle(frame, place) and place):
+                return Blind(self._why_lost(frame, before, place))
         taught, seen, mask = self._stand.views(frame, place)
         if reason := trouble(seen, mask, taught):
             return Blind(reason)
-        light = Light.between(taught, seen, mask)
-        table = self._stand.table(place)
+        return self._read_at(frame, place, Light.between(taught, seen, mask))
+
+    def _read_at(self, frame: Image, place: Place, light: Light) -> _Look | Blind:
+        table, track = self._stand.table(place), place.canopy.matrix @ self._sun.matrix
         if self._strip is None:
             self._strip = np.linalg.inv(table) @ self._cones.straightened(frame, table @ self._taught_strip, light)
         strip = table @ self._strip
-        cones = self._cones.read(frame, strip, light, project(table, self._stand.outline))
-        sun, sun_at = Guess[int](), None
+        if not in_view(frame, np.r_[project(strip, HOMES), project(track, SPACES)]):
+            return Blind("out-of-view")
+        view = View(frame, strip, cut(frame, strip, STRIP), light, project(table, self._stand.outline))
+        cones, reached = self._cones.read(view, self._arms)
+        sun = Guess[int]()
         if place.canopy.share:
-            sun, sun_at = self._sun.read(frame, place.canopy.matrix, light, place.canopy.share >= _WHOLE_CANOPY)
-        return _Look(strip, cones, place.canopy.matrix @ self._sun.matrix, sun, sun_at)
+            whole = place.canopy.share >= _WHOLE_CANOPY
+            sun = self._sun.read(light.undo(cut(frame, track, TRACK)), self._arms.over(track, TRACK), whole)
+        if all(found.guess.sure is None for found in cones):
+            if reason := trouble(view.strip):
+                return Blind(reason)
+            if not reached:
+                return Blind("teach-again")
+            if sun.sure is None:
+                return Blind("covered")
+        return _Look(strip, cones, track, sun)
 
-    def _why_lost(self, frame: Image) -> BlindReason:
-        return "out-of-view"
+    def _why_lost(self, frame: Image, before: Place, likeliest: Place | None) -> BlindReason:
+        taught, seen, mask = self._stand.views(frame, before)
+        if "glare" in (trouble(frame), trouble(seen, mask, taught)):
+            return "glare"
+        outline = project(self._stand.table(before), self._stand.outline)
+        self._arms.look(frame, outline[2:], [])
+        to_frame = cv2.getPerspectiveTransform(corners(*_COARSE).astype(np.float32), outline.astype(np.float32))
+        arms = self._arms.over(np.asarray(to_frame, np.float64), _COARSE)
+        if arms is not None and arms.mean() > _UNDER_ARM:
+            return "covered"
+        if likeliest and likeliest.share >= _FAMILIAR:
+            return "teach-again"
+        # Something right before the lens shows no edges at all.
+        return "covered" if np.abs(detail(glance(frame))).max() < _FEATURELESS else "out-of-view"

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from pi_companion.errors import TeachingError
 from pi_companion.tables import FLAVORS
-from pi_companion.vision.carla_caramel.matching import Stencil, spectra_of
+from pi_companion.vision.carla_caramel.matching import fresh_stencil, spectra_of
+from pi_companion.vision.carla_caramel.paint import grown, tones
 from pi_companion.vision.carla_caramel.row import Row
 from pi_companion.vision.carla_caramel.strip import CARD, LENGTH, MIDDLE, PITCH, SLOTS, STRIP
 from pi_companion.vision.finding import Points, cut, nest
@@ -22,9 +23,7 @@ MELTED, FULL = 4, 5
 STACK = FLAVORS[1:]
 """On the full cone, bottom to top."""
 
-_NUDGE = 0.25 * PITCH  # px that filling a cone is expected to move it
 _DISTINCT = 0.1  # log units between two flavors
-_PLAIN = 0.12  # log units from the empty card at which a scoop shows without doubt
 _BAD_STACK = "cone 6 of the SAMPLE picture must hold caramel, strawberry and pistachio, from bottom to top"
 
 
@@ -32,8 +31,8 @@ def learn_cones(lesson: Lesson, row: Row) -> Learned:
     empty, outline = row.empty, row.outline
     brim = _brim(empty, outline)
     waffle = outline & (np.arange(CARD[1]) >= brim)[:, None]
-    upper = _eroded(outline & ~waffle, 2)
-    examples = {"waffle": [empty[_eroded(waffle, 2)]], "card": [empty[upper]]}
+    upper = grown(outline & ~waffle, -2)
+    examples = {"waffle": [empty[grown(waffle, -2)]], "card": [empty[upper]]}
     cards = _cards(lesson.sample, row, waffle, Palette.learn(examples))
     lit = [_lit_like(cut(lesson.start, row.matrix @ pose.matrix, CARD), empty, outline) for pose in row.poses]
     cards = [np.asarray(cv2.transform(card, np.diag(gain)), np.uint8) for card, gain in zip(cards, lit, strict=True)]
@@ -83,13 +82,13 @@ def _brim(empty: Image, outline: NDArray[Any]) -> int:
 def _cards(sample: Image, row: Row, waffle: NDArray[Any], palette: Palette) -> list[Image]:
     """Filling a cone nudges it, so each is looked for again."""
     spectra = spectra_of(cut(sample, row.matrix, STRIP), palette)
-    poses = Stencil(Stencil.of_fresh(row.empty, row.outline, waffle, palette)).poses(spectra)
+    poses = fresh_stencil(row.empty, row.outline, waffle, palette).poses(spectra)
     return [cut(sample, row.matrix @ pose.matrix, CARD) for pose in poses]
 
 
 def _lit_like(card: Image, empty: Image, outline: NDArray[Any]) -> Floats:
     """The gain that evens out the light along the row."""
-    inside = _eroded(outline, 2)
+    inside = grown(outline, -2)
     return np.asarray(np.median((empty[inside] + 1.0) / (card[inside] + 1.0), axis=0), np.float32)
 
 
@@ -133,8 +132,4 @@ def _color(patch: Image) -> Floats:
 
 
 def _apart(one: Image, other: Image) -> float:
-    return float(np.linalg.norm(opponents(np.log((_color(one) + 8) / (_color(other) + 8)))))
-
-
-def _eroded(mask: NDArray[Any], by: int) -> NDArray[np.bool_]:
-    return np.asarray(cv2.erode(mask.astype(np.uint8), np.ones((2 * by + 1,) * 2, np.uint8)) > 0)
+    return float(np.linalg.norm(tones(_color(one)) - tones(_color(other))))

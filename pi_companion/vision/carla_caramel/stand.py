@@ -13,6 +13,7 @@ from pi_companion.vision.reader import Image, Learned
 _FRONT = HOMES[[0, -1]] + np.array([(-0.5, -0.1), (0.5, -0.1)]) * PITCH - (0, LENGTH / 2)
 _FRONT_HEIGHT = 1.2  # pitches
 _CONVINCING = 0.5  # of the patches of front and canopy alike
+_FOUND, _FRONT_FOUND = 0.35, 0.16  # the same: on average, and of the front
 _SLIP = 0.015  # of the stand's width: a move that is followed without a search
 
 
@@ -26,7 +27,7 @@ class Place(NamedTuple):
 
     @property
     def found(self) -> bool:
-        return self.share >= 0.35 and self.front.share >= 0.1
+        return self.share >= _FOUND and self.front.share >= _FRONT_FOUND
 
 
 def learn_stand(bare: Image, strip: Matrix, suns: Points, loose: NDArray[Any]) -> Learned:
@@ -74,7 +75,7 @@ class Stand:
             return Place(front, canopy)
         if front and front.matrix is place.front.matrix and front.share >= _CONVINCING:
             return Place(front, Fit(place.canopy.matrix, 0.0))
-        if canopy and canopy.matrix is place.canopy.matrix and canopy.share >= _CONVINCING and place.front.share:
+        if canopy and canopy.matrix is place.canopy.matrix and canopy.share >= _CONVINCING:
             return Place(Fit(place.front.matrix, FOUND / 2), canopy)
         return None
 
@@ -85,15 +86,20 @@ class Stand:
             canopy = self.canopy.refine(frame, guess, 0.4)
             # From another height, the front lies nearer to the canopy or farther from it.
             front = self.front.refine(frame, _rigid(guess, self.outline[2:]), 0.4)
-            if front.share < _CONVINCING and canopy.share >= FOUND:
+            if front.share < FOUND and canopy.share >= FOUND:
                 other = self.front.refine(frame, _rigid(canopy.matrix, self._eaves), 0.8)
                 front = max(front, other, key=lambda fit: fit.share)
             place = Place(front, canopy)
             if best is None or place.share > best.share:
                 best = place
-            if min(best.front.share, best.canopy.share) >= _CONVINCING:
+            if best.front.share >= FOUND and best.canopy.share >= _CONVINCING:
                 break
         return best
+
+    @property
+    def foot(self) -> Points:
+        """Its two ends, as fractions of the teaching pictures."""
+        return np.asarray(self.outline[2:] / self._size, np.float64)
 
     def views(self, frame: Image, place: Place) -> tuple[Image, Image, Image]:
         """The print that shows, as taught and as seen, with its mask. The canopy faces up, as the cones do."""

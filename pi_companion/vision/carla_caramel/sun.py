@@ -1,138 +1,140 @@
 """Which space of the canopy the sun stands on."""
 
-from collections import Counter
+from collections import defaultdict
 from itertools import product
+from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from pi_companion.readings import Guess
 from pi_companion.tables import CONES
-from pi_companion.vision.carla_caramel.paint import misfits, strange, thick, tones
-from pi_companion.vision.carla_caramel.odds import belief, ranked
-from pi_companion.vision.carla_caramel.sunspots import Spot
-from pi_companion.vision.finding import Matrix, Points, corners, cut, detail, in_view, project, shift
-from pi_companion.vision.light import Floats, Light
+from pi_companion.vision.carla_caramel.odds import Evidence, ranked
+from pi_companion.vision.carla_caramel.paint import Mask, misfits, strange, thick, tones
+from pi_companion.vision.finding import Matrix, Points, corners, cut, detail, shift
+from pi_companion.vision.light import Floats
 from pi_companion.vision.reader import Image, Learned, Lesson
 
 STEP = 28
-"""Pixels of the track from one space to the next."""
+"""Pixels from one space to the next on the track: the top of the canopy, straightened."""
 TRACK = (8 * STEP, 3 * STEP)
 SPACES: Points = np.array([((1.5 + space) * STEP, 1.4 * STEP) for space in range(CONES)])
+EXTENT: Points = corners(7 * STEP, 2 * STEP) + SPACES[0] - STEP
+"""The part of the track in which the sun may stand."""
 
-_REACH = (STEP // 2, STEP // 2)  # px from a space, across and down
-_LOOKS = list(
-    product((1.1, 0.88), (1.15, 0.95, 0.78), (-0.6, -0.3, 0.0, 0.3, 0.6))
-)  # width, height and skew of a turned sun
-_NEARBY = np.nonzero(np.indices((7, 7)).sum(axis=0) % 2 == 0)
-DEBUG = {}
+_FACE = (2 * STEP + 1, 2 * STEP + 1)
+_LOOKS = tuple(product((1.1, 0.88), (1.15, 0.95, 0.78), (-0.6, -0.3, 0.0, 0.3, 0.6)))  # width, height and skew
+_SLACK = 3  # px that a face may be off its rough place
+_NEARBY = np.nonzero(np.indices((2 * _SLACK + 1,) * 2).sum(axis=0) % 2 == 0)
 _CANDIDATES = 3
-_NO_SUN, _SUN = 0.3, 0.45
-_HIDDEN = 0.3
+_ANY_LIGHT = np.array((0.35, 1, 1), np.float32)  # the sun stands upright, so a lamp behind it leaves its face dark
+
+_SUN = Evidence(no=0.3, yes=0.45)  # score
+_SUN_BY_A_HAND = Evidence(no=0.35, yes=0.6)
+_LEADS = Evidence(no=-0.12, yes=0.12)  # score, over the next best space
+_ON_ITS_SPACE = Evidence(no=0.64, yes=0.36)  # steps from the middle of the space
+_NOTHING_THERE = Evidence(no=0.12, yes=0.04)  # steps squared of the canopy that look otherwise than bare
+_HAND = 0.3  # the same
 
 
-def learn_sun(lesson: Lesson, first: Spot, last: Spot) -> Learned:
-    across, down = (last.middle - first.middle) / (CONES - 1) / STEP
-    matrix = shift(*first.middle) @ np.array([[across, -down, 0], [down, across, 0], [0, 0, 1]]) @ shift(*-SPACES[0])
-    size = (2 * STEP + 1,) * 2
-    faces = [
-        cut(picture, matrix @ shift(*space - STEP), size)
-        for picture, space in ((lesson.start, SPACES[0]), (lesson.sample, SPACES[-1]))
-    ]
-    radius = min((first.radius + last.radius) / 2 / np.hypot(across, down), 0.7 * STEP)
+class _Candidate(NamedTuple):
+    score: float
+    space: int
+    x: int
+
+
+def learn_sun(lesson: Lesson, ends: Points, radius: float) -> Learned:
+    """`ends` are the sun's middle in START and in SAMPLE."""
+    across, down = (ends[1] - ends[0]) / (CONES - 1) / STEP
+    matrix = shift(*ends[0]) @ np.array([[across, -down, 0], [down, across, 0], [0, 0, 1]]) @ shift(*-SPACES[0])
+    shown = ((lesson.start, SPACES[0]), (lesson.sample, SPACES[-1]))
     return {
         "matrix": matrix,
         "bare": cut(lesson.bare, matrix, TRACK),
-        "faces": np.array(faces),
-        "radius": np.array(radius),
+        "faces": np.array([cut(picture, matrix @ shift(*space - STEP), _FACE) for picture, space in shown]),
+        "radius": np.array(np.clip(radius / np.hypot(across, down), 0.15 * STEP, 0.65 * STEP)),
     }
 
 
 class Sun:
-    EXTENT = corners(7 * STEP, 2 * STEP) + SPACES[0] - STEP
-
     def __init__(self, learned: Learned) -> None:
         self.matrix: Matrix = learned["matrix"]
         """From the track to the teaching pictures."""
-        self.radius = float(learned["radius"])
-        self._bare = learned["bare"]
-        self._half = int(1.1 * self.radius) + 1
+        self._radius = float(learned["radius"])
+        self._half = int(1.1 * self._radius) + 1
+        self._crop = (slice(STEP - self._half, STEP + self._half + 1),) * 2
         away = np.hypot(*(np.indices((2 * self._half + 1,) * 2) - self._half))
-        self._disc = np.clip(1.1 * self.radius - away + 0.5, 0, 1).astype(np.float32)[..., None]
-        self._core = (away < 0.75 * self.radius).astype(np.float32)
-        stamps = np.array([self._stamp(face, *look) for face in learned["faces"] for look in _LOOKS])
-        self._stamps = (
-            stamps.reshape(len(stamps), -1) / np.linalg.norm(stamps.reshape(len(stamps), -1), axis=1)[:, None]
-        )
-        self._usual = self._stamps.mean(axis=0).reshape(stamps.shape[1:])
-        crop = slice(STEP - self._half, STEP + self._half + 1)
-        self._paints = np.array(
-            [np.median(tones(face[crop, crop])[self._core > 0], axis=0) for face in learned["faces"]]
-        )
-        self._bare_detail, self._bare_tones = detail(self._bare), tones(cv2.blur(self._bare, (3, 3)))
+        self._disc = np.dstack([np.clip(1.1 * self._radius - away + 0.5, 0, 1).astype(np.float32)] * 3)
+        core = away < 0.75 * self._radius
+        self._core = (core / core.sum()).astype(np.float32)
+        stamps = np.array([self._stamp(face, *look).ravel() for face in learned["faces"] for look in _LOOKS])
+        self._stamps = stamps / (np.linalg.norm(stamps, axis=1, keepdims=True) + 1e-6)
+        self._usual = self._stamps.mean(axis=0).reshape(self._disc.shape) / float(self._disc[..., 0].sum()) ** 0.5
+        self._paints = np.array([np.median(tones(face[self._crop])[core], axis=0) for face in learned["faces"]])
+        self._bare_detail = self._padded(detail(learned["bare"]))
+        self._bare_tones = tones(cv2.blur(learned["bare"], (3, 3)))
 
-    def read(self, frame: Image, canopy: Matrix, light: Light, whole: bool) -> tuple[Guess[int], Points | None]:
-        """Also where in the frame the sun is. `whole` tells whether all of the canopy's print was seen."""
-        matrix = canopy @ self.matrix
-        track = light.undo(cut(frame, matrix, TRACK))
-        seen, edges = tones(cv2.blur(track, (3, 3))), detail(track)
-        # The sun stands upright, so a lamp behind it leaves its face dark.
-        level = np.float32((0.35, 1, 1))
-        sunny = 1 / (1 + (misfits(seen * level, self._paints * level, 0.09).min(axis=0) / 1.8) ** 4)
-        odd = strange(seen, self._bare_tones, 1)
-        color, new = (cv2.filter2D(layer, -1, self._core / self._core.sum()) for layer in (sunny, sunny * odd))
-        padded = np.pad(edges, ((self._half,) * 2, (self._half,) * 2, (0, 0)))
-        rough = cv2.matchTemplate(padded, self._usual, cv2.TM_CCORR) / self._disc.sum() ** 0.5 + 0.3 * (color + new)
+    def read(self, track: Image, arms: Mask | None, whole: bool) -> Guess[int]:
+        """`track` is as under the teaching lamp. `whole` tells whether all of the canopy's print was seen."""
+        seen = tones(cv2.blur(track, (3, 3)))
+        odd = strange(seen, self._bare_tones)
+        first, second, *_ = self._candidates(track, seen, odd)
+        canopy = (slice(round(SPACES[0, 1] + self._radius), None), slice(round(1.2 * STEP), -round(1.2 * STEP)))
+        reached = arms is not None and arms[:, STEP:-STEP].sum() > STEP**2
+        beside = odd.copy()
+        beside[: round(SPACES[0, 1] + 2 * self._radius), max(0, first.x - STEP) : first.x + STEP] = False
+        by_a_hand = reached or thick(beside[canopy], 5).sum() > _HAND * STEP**2
+        there = (_SUN_BY_A_HAND if by_a_hand else _SUN).chance(first.score)
+
+        chances: dict[int, float] = defaultdict(float)
+        if whole and not reached:
+            marked = thick(strange(seen, self._bare_tones, shade=0.12)[canopy]).sum() / STEP**2
+            chances[0] = (1 - there) * _NOTHING_THERE.chance(marked)
+        leads = 1.0 if abs(second.x - first.x) < STEP / 2 else _LEADS.chance(first.score - second.score)
+        off = (first.x - SPACES[first.space - 1, 0]) / STEP
+        toward = int(np.clip(first.space + np.sign(off), 1, CONES))
+        chances[first.space] += there * leads * _ON_ITS_SPACE.chance(abs(off))
+        chances[toward] += there * leads * (1 - _ON_ITS_SPACE.chance(abs(off)))
+        chances[second.space] += there * (1 - leads)
+        return ranked(chances)
+
+    def _candidates(self, track: Image, seen: Floats, odd: Mask) -> list[_Candidate]:
+        """Best first. A sun has the sun's face and color, and is not on the bare canopy."""
+        sunny = 1 / (
+            1 + np.square(np.square(misfits(seen * _ANY_LIGHT, self._paints * _ANY_LIGHT, 0.09).min(axis=0) / 1.8))
+        )
+        color = cv2.filter2D(sunny * (1 + odd.astype(np.float32)), -1, self._core) / 2
+        edges = self._padded(detail(track))
+        top, margin = round(SPACES[0, 1]) - STEP // 2, 2 * self._half
+        band = edges[top + _SLACK : top + _SLACK + STEP + margin, _SLACK:-_SLACK]
+        rough = cv2.matchTemplate(band, self._usual, cv2.TM_CCORR) + 0.6 * color[top : top + STEP]
         spots = []
-        for left, top in SPACES.astype(int) - _REACH:
-            _, best, _, (x, y) = cv2.minMaxLoc(rough[top : top + 2 * _REACH[1], left : left + 2 * _REACH[0]])
-            spots.append((best, x + left, y + top))
-        scores = np.zeros(CONES)
-        for space in np.argsort([-best for best, _, _ in spots])[:_CANDIDATES]:
-            _, x, y = spots[space]
+        for space, left in enumerate(SPACES[:, 0].astype(int) - STEP // 2, 1):
+            _, best, _, (x, y) = cv2.minMaxLoc(rough[:, left : left + STEP])
+            spots.append((best, space, int(left) + x, top + y))
+        found = []
+        for _, space, x, y in sorted(spots, reverse=True)[:_CANDIDATES]:
             # A canopy may have suns printed on it.
             face = self._likeness(edges, x, y) - 0.6 * self._likeness(self._bare_detail, x, y)
-            scores[space] = face + 0.15 * color[y, x] + 0.15 * new[y, x]
-        first, second = np.argsort(-scores)[:2]
-        _, x, y = spots[first]
-        hidden = self._hidden(odd, (x, y) if scores[first] > _NO_SUN else None)
-        DEBUG.update(scores=scores, hidden=hidden, track=track, odd=odd)
-        there = belief(scores[first], _NO_SUN, _SUN + 0.2 * (hidden > _HIDDEN))
-        if there < 0.5:
-            clear = whole and in_view(frame, project(matrix, SPACES))
-            return ranked({0: (1 - there) * belief(hidden, 0.12, 0.04) * clear}), None
-        off = (x - SPACES[first, 0]) / STEP
-        beside = int(first + np.sign(off))
-        own = belief(abs(off), 0.64, 0.36) if beside in range(CONES) else 1.0
-        alone = (
-            1.0
-            if second == beside and abs(spots[second][1] - x) < STEP / 2
-            else belief(scores[first] - scores[second], -0.12, 0.12)
-        )
-        chances = Counter({int(first) + 1: there * alone * own, int(second) + 1: there * (1 - alone)})
-        chances[beside + 1] += there * alone * (1 - own)
-        return ranked(chances), project(matrix, (x, y))[0]
+            found.append(_Candidate(face + 0.3 * float(color[y, x]), space, x))
+        return sorted(found, reverse=True)
 
-    def _hidden(self, odd: NDArray[np.bool_], sun: tuple[int, int] | None) -> float:
-        """The area of the canopy, in spaces, that something other than the sun covers."""
-        covered = odd[round(SPACES[0, 1] + self.radius) :, round(1.2 * STEP) : -round(1.2 * STEP)].copy()
-        if sun:
-            covered[: round(self.radius), max(0, sun[0] - 2 * STEP) : sun[0]] = False
-        return float(thick(covered, 5 if sun else 3).sum() / STEP**2)
+    def _padded(self, edges: Floats) -> Floats:
+        border = self._half + _SLACK
+        return np.asarray(cv2.copyMakeBorder(edges, border, border, border, border, cv2.BORDER_CONSTANT), np.float32)
 
     def _stamp(self, face: Image, width: float, height: float, skew: float) -> Floats:
+        """The face as it looks when the sun is turned, or seen from elsewhere."""
         look = np.array([[width, 0, 0], [skew * width, height, 0], [0, 0, 1]])
-        turned = cut(face, shift(STEP, STEP) @ np.linalg.inv(look) @ shift(-STEP, -STEP), (2 * STEP + 1,) * 2)
-        crop = slice(STEP - self._half, STEP + self._half + 1)
-        return detail(turned)[crop, crop] * self._disc
+        turned = cut(face, shift(STEP, STEP) @ np.linalg.inv(look) @ shift(-STEP, -STEP), _FACE)
+        return detail(turned)[self._crop] * self._disc
 
-    def _likeness(self, edges: Floats, x: int, y: int) -> float:
-        """The best correlation with the sun's face, turned any way, within three pixels."""
-        side = 2 * self._half + 1
-        near = np.pad(edges, ((3, 3), (3, 3), (0, 0)))[
-            y - self._half : y + self._half + 7, x - self._half : x + self._half + 7
-        ]
-        windows = np.lib.stride_tricks.sliding_window_view(near, (side, side, 3))
-        views = (windows[_NEARBY[0], _NEARBY[1], 0] * self._disc).reshape(-1, 3 * side**2)
-        return float(((views @ self._stamps.T).max(axis=1) / (np.linalg.norm(views, axis=1) + 1e-6)).max())
+    def _likeness(self, padded: Floats, x: int, y: int) -> float:
+        """The best correlation with the sun's face, turned any way, near a place."""
+        side = len(self._disc)
+        views = np.array(
+            [padded[y + down :, x + across :][:side, :side] for down, across in zip(*_NEARBY, strict=True)]
+        )
+        views = views.reshape(len(views), -1) * self._disc.ravel()
+        lengths = np.sqrt(np.einsum("ij,ij->i", views, views))
+        return float(((views @ self._stamps.T).max(axis=1) / (lengths + 1e-6)).max())

@@ -1,162 +1,194 @@
 """What is bare tabletop, judged by the tabletop of this very frame: the cloth may be another than at teaching."""
 
-from typing import Any
+from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from pi_companion.vision.carla_caramel.paint import grown, misfits, thick, tones
-from pi_companion.vision.carla_caramel.odds import belief
+from pi_companion.vision.carla_caramel.odds import Evidence
+from pi_companion.vision.carla_caramel.paint import SHADE, Mask, grown, misfits, thick, tones
 from pi_companion.vision.carla_caramel.strip import HOMES, LENGTH, PITCH, STRIP, Pose
 from pi_companion.vision.finding import Matrix, Points, project, scaling
 from pi_companion.vision.light import Floats, Light
 from pi_companion.vision.reader import Image
 
-_SECTORS = 8
-_PER_SECTOR = 40
-_TINT = 0.025  # log units by which one color of a tabletop varies
+MAP = (STRIP[0] // 2, STRIP[1] // 2)
+"""The size of the maps here. Lengths and areas below are in their pixels."""
+
+_TOP, _BELOW = (STRIP[1] - LENGTH) // 4 + 2, (STRIP[1] + LENGTH) // 4 - 4  # rows: the cones' tops and tips
+_SECTORS, _PER_SECTOR = 8, 40  # of the probes round the stand
 _MOST_COLORS = 24
-_SIZE = (STRIP[0] // 2, STRIP[1] // 2)
-_TOP = (STRIP[1] - LENGTH) // 4 + 2
-_UNLIKE = 1.25
-_SMALL = 400
+_TINT = 0.025  # log units by which one color of a tabletop varies
+_ANY_SHADE = 1.2  # log units of darkening
+_UNLIKE, _TINTED, _NO_SHADOW = 1.25, 1.6, 2.8  # misfits
+_LARGE = 400  # area of a thing that is no die, and no dot on the cloth
+_DOTTED = 3  # small things before the row, from which they are the cloth's dots
+_FAINT = 0.006  # log units per px: the slope of grain
+_LINE = 1.7  # times the tabletop's own strong edges
+_LINED_THING = 0.12  # share of lines from which a dark patch is no shadow
+_TOUCH = 6  # area
+
+_UNCOVERED = Evidence(no=0.25, yes=0.08)  # share of a place under a thing
+_NO_ARM = Evidence(no=0.2, yes=0.05)  # share of a place and its rim under an arm
+_FEW_LINES = Evidence(no=0.3, yes=0.15)  # share of the same
+_NO_LINES = Evidence(no=0.08, yes=0.04)
+_PATTERN_SHOWS = Evidence(no=0.3, yes=0.5)  # a place's strong edges, in the tabletop's
+_UNLIKE_THING = Evidence(no=1.8, yes=2.8)  # misfit between a cone's colors and what touches it
+_UNLIKE_ARM = Evidence(no=3.0, yes=4.0)
 
 
-def _probes() -> Points:
-    """Points of the strip's plane all round the row, spread evenly but on no grid that a cloth could share."""
-    count = np.arange(900)[:, None]
-    points = ((count * (0.7548776662, 0.5698402910)) % 1 - (0.5, 0.62)) * (15 * PITCH, 13 * PITCH) + HOMES.mean(axis=0)
-    return np.asarray(points[(np.abs(points - HOMES.mean(axis=0)) > (3.5 * PITCH, 0.65 * LENGTH)).any(axis=1)])
+class View(NamedTuple):
+    frame: Image
+    matrix: Matrix
+    """From the strip to the frame."""
+    strip: Image
+    light: Light
+    stand: Points
+    """The stand's outline in the frame, clockwise from its top left."""
 
 
-_PROBES = _probes()
-_SECTOR = (np.angle((_PROBES - HOMES.mean(axis=0) + (0, PITCH)) @ (1, 1j)) / (2 * np.pi) % 1 * _SECTORS).astype(int)
+class Chance(NamedTuple):
+    alone: float
+    """By this frame alone."""
+    compared: float
+    """By earlier frames too. Never higher."""
+
+
+class Tabletop:
+    """What lies round the cones that were found."""
+
+    def __init__(self, view: View, outline: Points, cones: list[Pose], arms: Mask | None) -> None:
+        """`outline` is a cone's, on its card. `arms` is None when no earlier frame could tell."""
+        self._outline, self._arms = outline, arms
+        small = cv2.resize(view.strip, MAP, interpolation=cv2.INTER_AREA)
+        self._tones = tones(cv2.GaussianBlur(small, (3, 3), 0.8))
+        self._free = ~grown(self._mask(*cones), 2)
+        self._free[:_TOP] = False
+
+        colors = _common_colors(view)
+        coarse = tones(cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) / view.light.gain)
+        self._unlike = _distance(coarse, colors, SHADE)
+        blobs, dots = self._blobs()
+        self._lines, self._patterned = self._edges(np.logical_or.reduce([~self._free, *blobs]))
+        self._lines[grown(dots, 3)] = 0
+        self._things = np.zeros_like(self._free)
+        tinted = _distance(coarse, colors, _ANY_SHADE) > _TINTED if blobs else self._things
+        for blob in blobs:
+            # A shadow keeps the tabletop's hue, has no edges within, and is not black.
+            if tinted[blob].mean() > 0.2 or (self._lines[blob] > _LINE).mean() > _LINED_THING:
+                self._things |= blob
+            else:
+                self._things |= blob & thick(self._unlike > _NO_SHADOW)
+
+    @property
+    def reached(self) -> bool:
+        """Whether something lies over the row that is more than its cones."""
+        across = slice(PITCH // 2, -PITCH // 2)
+        arm = self._arms is not None and self._arms[_TOP:_BELOW, across].sum() > _LARGE
+        return bool(arm or self._things[_BELOW + PITCH // 4 :, across].sum() > _LARGE / 2)
+
+    def bare(self, home: Points) -> Chance:
+        """That a cone's place shows nothing but tabletop."""
+        gap = self._mask(Pose(*home))
+        core = grown(gap, -2)
+        free, around = core & self._free, grown(gap, 4) & self._free
+        if free.sum() <= 0.4 * core.sum():
+            return Chance(0.0, 0.0)
+        lined = (self._lines[around] > _LINE).mean()
+        alone = _UNCOVERED.chance(self._things[free].mean()) * _FEW_LINES.chance(lined)
+        if self._patterned:
+            alone *= _PATTERN_SHOWS.chance(np.percentile(self._lines[free], 90))
+        if self._arms is None:
+            # Only an earlier frame could tell that a few edges are those of a shadow or the die, and not of fingers.
+            return Chance(alone, alone * _NO_LINES.chance(lined))
+        return Chance(alone, alone * _NO_ARM.chance(self._arms[around].mean()))
+
+    def untouched(self, pose: Pose, colors: Floats) -> Chance:
+        """That none of a cone's colors is that of something which reaches it from outside."""
+        near = grown(self._mask(pose), 5)
+        alone = _UNLIKE_THING.chance(self._misfit(near & self._things, colors))
+        if self._arms is None:
+            return Chance(alone, alone)
+        return Chance(alone, min(alone, _UNLIKE_ARM.chance(self._misfit(near & self._arms, colors))))
+
+    def _misfit(self, touching: Mask, colors: Floats) -> float:
+        area = int(touching.sum())
+        if area < _TOUCH:
+            return np.inf
+        apart = np.sort(misfits(self._tones[touching], tones(colors), 0.04), axis=1)
+        return float(apart[:, min(area // 4, 2 * _TOUCH)].min())
+
+    def _blobs(self) -> tuple[list[Mask], Mask]:
+        """What is unlike the tabletop: each large thing, and the dots of a dotted cloth."""
+        unlike = thick((self._unlike > _UNLIKE) & self._free).astype(np.uint8)
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(unlike, connectivity=4)
+        left, top, width, height, area = stats[1:].T
+        cut_off = (left == 0) | (left + width == MAP[0]) | (top + height == MAP[1])
+        large = area > np.where(cut_off, 0.7, 1) * _LARGE
+        dots = ~large & ((~large & (top > _BELOW)).sum() >= _DOTTED)
+        return [labels == 1 + index for index in np.flatnonzero(large)], np.append(False, dots).take(labels)
+
+    def _edges(self, hidden: Mask) -> tuple[Floats, bool]:
+        """Edges, in units of the tabletop's strong ones in their direction; and whether it is full of those."""
+        plain = np.flatnonzero(~grown(hidden, 2))[::5]
+        if not len(plain):
+            return np.full(hidden.shape, 2 * _LINE, np.float32), False
+        across, down = (cv2.Sobel(self._tones, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
+        slopes = (across, down, (across + down) * 0.7, (across - down) * 0.7)
+        sizes = np.array([cv2.sqrt(cv2.transform(slope * slope, np.array([[1.0, 2.0, 1.0]]))) for slope in slopes])
+        ranked = np.sort(sizes.reshape(len(slopes), -1)[:, plain], axis=1)
+        usual, strong = (ranked[:, int(share * len(plain))] for share in (0.8, 0.93))
+        lines = (sizes / (strong[:, None, None] + _FAINT)).max(axis=0)
+        return np.asarray(lines, np.float32), bool(usual.min() > 4 * _FAINT)
+
+    def _mask(self, *poses: Pose) -> Mask:
+        mask = np.zeros(MAP[::-1], np.uint8)
+        for pose in poses:
+            cv2.fillConvexPoly(mask, np.rint(project(scaling(0.5) @ pose.matrix, self._outline)).astype(np.int32), (1,))
+        return mask > 0
+
+
+def _probes() -> tuple[Points, Points]:
+    """Points all round the row, spread evenly but on no grid that a cloth could share; and the sector of each."""
+    steps = np.arange(900)[:, None] * (0.7548776662, 0.5698402910)  # the R2 sequence
+    offsets = (steps % 1 - (0.5, 0.62)) * (15 * PITCH, 13 * PITCH)
+    offsets = offsets[(np.abs(offsets) > (3.5 * PITCH, 0.65 * LENGTH)).any(axis=1)]
+    turns = np.arctan2(offsets[:, 1] + PITCH, offsets[:, 0]) / (2 * np.pi) % 1
+    return offsets + HOMES.mean(axis=0), np.floor(turns * _SECTORS)
+
+
+_PROBES, _SECTOR = _probes()
 _AROUND = np.array(list(np.ndindex(3, 3))) * 2.0 - 2
 
 
-def tabletop_colors(frame: Image, strip: Matrix, stand: Points, gain: Floats) -> Floats:
+def _common_colors(view: View) -> Floats:
     """The tones that show on most sides of the stand. An arm or the kids' cards lie on one or two."""
-    points = (
-        np.rint(project(strip, (_PROBES[:, None] + _AROUND).reshape(-1, 2))).astype(int).reshape(len(_PROBES), -1, 2)
-    )
-    free = ((points >= 0) & (points < frame.shape[1::-1])).all(axis=(1, 2))
-    middle = stand.mean(axis=0)
-    wider = middle + 1.1 * (stand - middle)
-    sides, offsets = np.roll(wider, -1, axis=0) - wider, points[:, :1] - wider
-    free &= (sides[:, 0] * offsets[..., 1] < sides[:, 1] * offsets[..., 0]).any(axis=1)
-    groups = [np.flatnonzero(free & (_SECTOR == sector))[:_PER_SECTOR] for sector in range(_SECTORS)]
+    points = project(view.matrix, _PROBES)
+    size = np.array(view.frame.shape[1::-1])
+    middle = view.stand.mean(axis=0)
+    wider = middle + 1.1 * (view.stand - middle)
+    sides, offsets = np.roll(wider, -1, axis=0) - wider, points[:, None] - wider
+    beside = (sides[:, 0] * offsets[..., 1] < sides[:, 1] * offsets[..., 0]).any(axis=1)
+    free = beside & ((points >= 0) & (points < size)).all(axis=1)
+    groups = [np.flatnonzero(free & (sector == _SECTOR))[:_PER_SECTOR] for sector in range(_SECTORS)]
     groups = [group for group in groups if len(group) >= _PER_SECTOR // 5]
     if not groups:
         return np.zeros((0, 3), np.float32)
-    chosen = points[np.concatenate(groups)]
-    colors = tones(frame[chosen[..., 1], chosen[..., 0]].mean(axis=1) / gain)
+    x, y = project(view.matrix, _PROBES[np.concatenate(groups), None] + _AROUND).astype(int).clip(0, size - 1).T
+    colors = tones(view.frame[y, x].reshape(-1, len(_AROUND), 3).mean(axis=1) / view.light.gain)
     # A lamp lights the far corners less, so brightness counts for little between sectors.
-    flat = colors * np.float32((0.4, 1, 1))
-    alike = misfits(flat, flat, _TINT) < 1.5
-    starts = np.cumsum([0, *map(len, groups)])[:-1]
-    spread = np.logical_or.reduceat(alike, starts, axis=1).sum(axis=1)
-    colors = colors[spread >= max(1, 0.55 * len(groups))]
-    kept, left, near = [], np.ones(len(colors), bool), misfits(colors, colors, _TINT) < 0.8
+    flat = colors * np.array((0.4, 1, 1), np.float32)
+    alike = misfits(flat, flat[::2], _TINT) < 1.5
+    sectors = np.logical_or.reduceat(alike, np.cumsum([0, *map(len, groups)])[:-1], axis=1).sum(axis=1)
+    colors = colors[::2][sectors >= 0.55 * len(groups)]
+    near, left = misfits(colors, colors, _TINT) < 0.8, np.ones(len(colors), bool)
+    kept: list[int] = []
     while left.any() and len(kept) < _MOST_COLORS:
         kept.append(int((near[:, left].sum(axis=1) * left).argmax()))
         left &= ~near[kept[-1]]
     return colors[kept]
 
 
-def foreign(seen: Floats, colors: Floats) -> Floats:
-    """How far each tone is from the tabletop's, in units of what is usual."""
-    if not len(colors):
-        return np.full(seen.shape[:-1], np.inf, np.float32)
-    return np.asarray(misfits(seen, colors, _TINT).min(axis=0), np.float32)
-
-
-class Tabletop:
-    """What lies round the cones that were found. All maps are at half the strip's size."""
-
-    def __init__(
-        self,
-        frame: Image,
-        matrix: Matrix,
-        strip: Image,
-        light: Light,
-        stand: Points,
-        outline: NDArray[Any],
-        cones: list[Pose],
-    ) -> None:
-        small = cv2.resize(strip, _SIZE, interpolation=cv2.INTER_AREA)
-        self._colors = cv2.blur(small, (3, 3))
-        seen = tones(self._colors / light.gain)
-        self._hull = cv2.convexHull(np.argwhere(outline)[:, ::-1].astype(np.int32)).reshape(-1, 2)
-        taken = np.zeros(_SIZE[::-1], bool)
-        for pose in cones:
-            taken |= self._mask(pose)
-        self._free = ~grown(taken, 2)
-        self._free[:_TOP] = False
-        quarter = cv2.resize(seen, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        self.far = cv2.resize(foreign(quarter, tabletop_colors(frame, matrix, stand, light.gain)), _SIZE)
-        _, self._labels, stats, _ = cv2.connectedComponentsWithStats(
-            thick((self.far > _UNLIKE) & self._free).astype(np.uint8), connectivity=4
-        )
-        left, top, width, height, area = stats[1:].T
-        cut_off = (left == 0) | (left + width == _SIZE[0]) | (top + height == _SIZE[1])
-        self._large = 1 + np.flatnonzero(area > np.where(cut_off, _SMALL / 2, _SMALL))
-        self.lines = self._lines(small)
-        self.intruders = self._intruders()
-
-    def _lines(self, small: Image) -> Floats:
-        """Edges, in units of the strongest that the tabletop's own pattern has in their direction."""
-        values = cv2.GaussianBlur(tones(small), (3, 3), 0.7) * np.float32((1, 1.5, 1))
-        slopes = [cv2.Sobel(values, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1))]
-        plain = self._free & ~grown(np.isin(self._labels, self._large), 2)
-        if plain.sum() < 200:
-            plain = self._free
-        result = np.zeros(_SIZE[::-1], np.float32)
-        for slope in (*slopes, (slopes[0] + slopes[1]) * 0.7, (slopes[0] - slopes[1]) * 0.7):
-            size = cv2.sqrt(cv2.transform(slope * slope, np.ones((1, 3))))
-            result = np.maximum(result, size / (np.percentile(size[plain][::3], 93) + 0.008))
-        return result
-
-    def _intruders(self) -> NDArray[np.bool_]:
-        found = np.zeros(_SIZE[::-1], bool)
-        self.log = []
-        for label in self._large:
-            blob = self._labels == label
-            far, lined = np.percentile(self.far[blob], 60), (self.lines[blob] > 1.8).mean()
-            self.log.append((int(blob.sum()), round(float(far), 1), round(float(lined), 2)))
-            if far > 2.2 or lined > 0.15:
-                found |= blob
-        return found
-
-    def bare(self, home: Points) -> float:
-        """The chance that a cone's place shows nothing but tabletop."""
-        gap = grown(self._mask(Pose(*home)), -2)
-        free = gap & self._free
-        if free.sum() < 0.4 * gap.sum():
-            return 0.0
-        covered, lined = (
-            self.intruders[free].mean(),
-            ((self.lines > 1.8) & ~grown(thick(self.far > 2.2) & ~self.intruders, 3))[free].mean(),
-        )
-        self.log.append(
-            (
-                "gap",
-                round((home[0] - 59.5) / 40),
-                round(float(covered), 2),
-                round(float(lined), 2),
-                round(float(np.median(self.far[free])), 1),
-            )
-        )
-        return belief(covered, 0.25, 0.08) * belief(lined, 0.25, 0.1)
-
-    def untouched(self, pose: Pose, slots: Floats) -> float:
-        """The chance that no slot shows a finger of something that reaches the cone from outside."""
-        touching = grown(self._mask(pose), 5) & self.intruders
-        if touching.sum() < 6:
-            return 1.0
-        apart = misfits(tones(self._colors[touching]), tones(slots), 0.04)
-        return belief(float(np.percentile(apart, 25, axis=1).min()), 1.8, 2.8)
-
-    def _mask(self, pose: Pose) -> NDArray[np.bool_]:
-        points = np.rint(project(scaling(0.5) @ pose.matrix, self._hull)).astype(np.int32)
-        return np.asarray(cv2.fillConvexPoly(np.zeros(_SIZE[::-1], np.uint8), points, (1,)) > 0)
+def _distance(seen: Floats, colors: Floats, shade: float) -> Floats:
+    """A map of the misfit with the nearest of the tabletop's colors."""
+    return np.asarray(cv2.resize(misfits(seen, colors, _TINT, shade).min(axis=0, initial=99), MAP), np.float32)

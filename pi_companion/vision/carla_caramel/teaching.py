@@ -1,25 +1,25 @@
 """Learning a box from its three pictures, and reading them back."""
 
 from itertools import permutations
-from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from pi_companion.errors import TeachingError
-from pi_companion.readings import Blind, Json
+from pi_companion.readings import Blind
 from pi_companion.tables import CONES, FLAVORS
+from pi_companion.vision.carla_caramel.arms import glance
 from pi_companion.vision.carla_caramel.changes import CHANGED, Changes, bad_light
+from pi_companion.vision.carla_caramel.paint import Mask, grown, misfits, thick, tones
 from pi_companion.vision.carla_caramel.reader import CONE_HANDLES, SUN_HANDLES, StandReader
 from pi_companion.vision.carla_caramel.row import find_row
 from pi_companion.vision.carla_caramel.sample import STACK, learn_cones
+from pi_companion.vision.carla_caramel.scoops import WAFFLE
 from pi_companion.vision.carla_caramel.stand import learn_stand
-from pi_companion.vision.carla_caramel.strip import HOMES
 from pi_companion.vision.carla_caramel.sun import learn_sun
 from pi_companion.vision.carla_caramel.sunspots import find_suns
 from pi_companion.vision.finding import nest, project
-from pi_companion.vision.reader import Handles, Learned, Lesson
+from pi_companion.vision.reader import Handles, Image, Learned, Lesson
 
 _LAYOUTS: dict[str, tuple[int, list[object]]] = {
     "bare": (0, ["gone"] * CONES),
@@ -69,15 +69,28 @@ def _learn(changes: Changes, handles: Handles) -> Learned:
     row = find_row(changes, cones)
     first, last = find_suns(changes, row.matrix, suns)
     ends = np.array([first.middle, last.middle])
+    learned_cones = learn_cones(lesson, row)
+    loose = _loose_scoops(lesson.bare, learned_cones, np.hypot(*(ends[1] - ends[0])) / CONES)
     learned = {
         "strip": row.matrix,
+        "glance": glance(lesson.bare),
         "handles": np.r_[project(row.matrix, [pose[:2] for pose in row.poses]), ends] / size,
-        **nest("cones", learn_cones(lesson, row)),
-        **nest("sun", learn_sun(lesson, first, last)),
-        **nest("stand", learn_stand(lesson.bare, row.matrix, ends, np.zeros(size[::-1], bool))),
+        **nest("cones", learned_cones),
+        **nest("sun", learn_sun(lesson, ends, (first.radius + last.radius) / 2)),
+        **nest("stand", learn_stand(lesson.bare, row.matrix, ends, loose)),
     }
     _read_back(StandReader(learned), lesson)
     return learned
+
+
+def _loose_scoops(bare: Image, cones: Learned, pitch: float) -> Mask:
+    """The heaps in the trays, which are nothing to find the stand by: patches of a flavor's color and a heap's size."""
+    loose = np.zeros(bare.shape[:2], bool)
+    for apart in misfits(tones(cv2.blur(bare, (3, 3))), tones(cones["paints"][1:WAFFLE]), 0.05):
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(thick(apart < 2, round(pitch / 8) | 1).astype(np.uint8))
+        areas = stats[:, cv2.CC_STAT_AREA] / pitch**2
+        loose |= ((areas > 0.35) & (areas < 2.5)).take(labels)
+    return grown(loose, 1 + round(pitch / 10))
 
 
 def _read_back(reader: StandReader, lesson: Lesson) -> None:
