@@ -332,3 +332,48 @@ def test_a_correction_of_mixed_up_tins_sticks():
     game.play("tin")
     assert game.rest("Y: O:c G: R:g") == ["move"]
     assert (held(game, "orange"), held(game, "red")) == ("g", "c")
+
+
+def test_a_faint_old_piece_casts_no_doubt_on_a_clear_new_one():
+    game = at("R:gyco Y: O: G:")
+    game.see("R:? Y: O: G:", pieces=pieces({"gycor": 0.3, "gycr": 0.3, "gcor": 0.2, "gcr": 0.2}), can_hide=True)
+    assert (held(game), game.status.details["doubtful"]) == ("cgory", [])
+
+
+def test_only_the_unsure_one_of_two_new_pieces_is_given_up():
+    game = at("R:g Y: O: G:")
+    game.see("R:? Y: O: G:", pieces=pieces({"gyr": 0.85, "gy": 0.15}))
+    game.see("R:gc Y: O: G:", can_hide=True)
+    assert held(game) == "cgy"
+
+
+def test_a_buried_piece_stays_when_the_camera_has_forgotten_the_pile():
+    game = at("R:r Y: O: G:")
+    game.see("R:g Y: O: G:", can_hide=True)
+    assert game.rest("R:g Y:r O: G:") == ["move"]
+    assert (held(game), game.status.details["doubtful"]) == ("gr", [])
+    game.see("R: Y:r O: G:")
+    assert game.status.details["doubtful"] == ["red"]
+
+
+@pytest.mark.parametrize(("chance", "counted", "doubtful"), [(0.1, "r", []), (0.3, "r", ["red"]), (0.7, "rr", ["red"])])
+def test_a_possible_twin_leaves_doubt(chance, counted, doubtful):
+    game = at("R:r Y: O: G:")
+    game.see("R:r Y: O: G:", can_hide=True, arrived=pieces({"r": chance, "": 1 - chance}))
+    game.see("R:r Y: O: G:", can_hide=True, arrived=known(()))
+    assert (held(game), game.status.details["doubtful"]) == (counted, doubtful)
+
+
+def test_a_supposed_twin_gives_way_to_a_real_candy_without_blame():
+    game = at("R:r Y:rr O: G:")
+    game.see("R:r Y:rr O: G:", can_hide=True, arrived=pieces({"r": 0.7, "": 0.3}))
+    assert game.rest("R:r Y:rr O:r G:", can_hide=True) == ["move"]
+    assert (held(game), game.status.details["doubtful"]) == ("r", [])
+
+
+def test_the_true_last_candy_replaces_a_supposed_one():
+    game = at("R:rrg Y:yyyy O:oooo G:gggr")
+    twin = pieces({"r": 0.7, "": 0.3})
+    assert game.see("R:rrg Y:yyyy O:oooo G:gggr", can_hide=True, arrived=twin) == ["move", "recount"]
+    assert game.see("R:rrg Y:yyyy O:oooo G:gggrr", can_hide=True) == ["finished"]
+    assert (held(game), held(game, "green"), game.status.certain) == ("grr", "gggrr", True)

@@ -122,6 +122,10 @@ def _after_the_end(machine: Machine, reading: MachineReading, t: float) -> Verdi
             return Verdict(back.game)
     counted = counts.update(machine.count, seen, t)
     count = dict(machine.count)
+    # The true last candy has fallen after a false one, and has taken its place.
+    untouched = len(seen) == len(COLORS) and not any(tin.lost or tin.unwatched for tin in counted.count.values())
+    if counted.arrivals and untouched and not machine.ended:
+        return Verdict(replace(machine, count=counted.count))
     for color, tin in counted.count.items():
         tipped = len(tin.held) < len(count[color].held) and (machine.ended or not tin.held)
         if count[color].doubtful and not tin.doubtful and not tipped:

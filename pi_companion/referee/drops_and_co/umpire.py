@@ -6,9 +6,10 @@ from dataclasses import replace
 from pi_companion.readings import Json
 from pi_companion.referee.drops_and_co import count as counts
 from pi_companion.referee.drops_and_co import following
-from pi_companion.referee.drops_and_co.count import OF_A_KIND, Tin, thing
+from pi_companion.referee.drops_and_co.count import OF_A_KIND, thing
 from pi_companion.referee.drops_and_co.following import NEARLY_OVER, Machine
 from pi_companion.referee.drops_and_co.order import Arrangement, likeliest_order, views
+from pi_companion.referee.drops_and_co.tin import Tin, common
 from pi_companion.referee.evidence import likeliest, minus, plus, put
 from pi_companion.referee.inputs import Correct, Options, Recount
 from pi_companion.referee.status import Phase, Repair, Status
@@ -60,7 +61,8 @@ class DropsUmpire:
                 # Nobody knows what lies at the bottom of a pile that grew unseen.
                 piled = bool(minus(shown, tin.held)) and view.can_hide and not tin.held
                 shaky = () if view.pieces.sure is not None else minus(shown, tin.held)
-                tin = replace(tin, held=plus(shown, hidden), shaky=shaky, lost=(), unwatched=tin.unwatched or piled)
+                tin = replace(tin, held=plus(shown, hidden), hidden=hidden, supposed=common(tin.supposed, hidden))
+                tin = replace(tin, shaky=shaky, lost=(), unwatched=tin.unwatched or piled)
             count[color] = replace(tin, unread=shown is None, unwatched=tin.unwatched or unwatched)
         return replace(game, count=count), all(counts.total(count, piece) <= OF_A_KIND for piece in PIECES)
 

@@ -19,6 +19,7 @@ _ALIGNING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 5, 1e-3)
 _CONTRAST = np.array([[1, -2, 1.5]])  # of B, G and R: tells colors apart as well as light from dark
 _BETTER_FIT = 0.97
 _FLICKER = 0.04  # how unevenly the brightness may change under one lamp
+_OTHER_COLOR = (0.15, 0.3)  # as a share of the brightness: from the same paint to another
 _EDGE_GRAIN = 0.04  # how much of an edge's contrast compression and aliasing change
 
 
@@ -62,13 +63,22 @@ class Change:
         gain = _middle(gains)
         self.old = np.asarray(cv2.transform(old, np.diag(gain)), np.float32)
         self.same_light = bool(max(abs(gain - 1).max() / 2, _middle(abs((gains - gain).mean(axis=1)))) < _FLICKER)
-        self.growth = now.near(now.strip.maps.body) - _moved(before.near(before.strip.maps.body), self.nudge)
-        """From -1 where a piece has gone, to 1 where one has come."""
         apart = self.new - self.old
         change = _length(apart - cv2.blur(apart, (13, 13)))
         contrast = _length(cv2.morphologyEx(self.new, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
         self.edges = change / (_middle(change.ravel()[few]) + _EDGE_GRAIN * contrast + 0.3)
         """How much the edges have changed, in times the grain. Soft shadows count for nothing."""
+        self._looks = before, now
+
+    def growth(self, color: Plane) -> Plane:
+        """From -1 where a piece of this color has gone, to 1 where one has come."""
+        before, now = (look.near(look.strip.maps.body) for look in self._looks)
+        return now * _likeness(self.new, color) - _moved(before, self.nudge) * _likeness(self.old, color)
+
+
+def _likeness(picture: Plane, color: Plane) -> Plane:
+    apart = _length(picture / (picture.max(axis=2, keepdims=True) + 1) - color / (color.max() + 1))
+    return np.asarray(np.interp(apart, _OTHER_COLOR, (1, 0)), np.float32)
 
 
 def _nudge(old: Plane, new: Plane, tin: Mask) -> Plane:

@@ -46,10 +46,7 @@ class Comparison:
 
     def emptied(self) -> bool:
         """Whether the place of a piece has clearly gone bare. Failing to mark it again is not enough."""
-        return any(
-            (self._is_new(old) if self._change.same_light else _between(self._fill(old), _NEW_FILL)) > SURE
-            for old in self._vanished()
-        )
+        return any(self._is_new(old) > SURE for old in self._vanished())
 
     def buried(self) -> bool:
         """Whether a piece has gone out of sight under another."""
@@ -71,7 +68,7 @@ class Comparison:
             if chance and min(old.chance, new.chance) > SURE and cv2.countNonZero(owns[new]) > self._radius**2:
                 beside = any(self._apart(new, other) < _NEIGHBOR for other in self._new if other.chance > _FAINT)
                 most = _TWIN_ALONE if self._change.same_light and not beside else _TWIN_BESIDE
-                chances[new] = most * chance * _between(self._grown(owns[new]), _TWIN_GROWTH)
+                chances[new] = most * chance * _between(self._grown(old, new, owns[new]), _TWIN_GROWTH)
         return chances
 
     def _match(self, reach: float) -> dict[Piece, Piece]:
@@ -92,7 +89,9 @@ class Comparison:
         return any(self._apart(old, new) < _OVERLAP for new in (*self._new, *self._stayed) if new.chance > 0.5)
 
     def _is_new(self, piece: Piece) -> float:
-        return max(_between(self._fill(piece), _NEW_FILL), _between(self._unrest(self._disc(piece, 1.1)), _NEW_EDGES))
+        """That its place looks different. Edges tell only under the same light."""
+        edges = _between(self._unrest(self._disc(piece, 1.1)), _NEW_EDGES) if self._change.same_light else 0.0
+        return max(_between(self._fill(piece), _NEW_FILL), edges)
 
     def _fill(self, piece: Piece) -> float:
         core = self._disc(piece, 0.4)
@@ -102,9 +101,9 @@ class Comparison:
     def _unrest(self, mask: Image) -> float:
         return cv2.norm(self._change.edges, cv2.NORM_L2, mask) / math.sqrt(max(1, cv2.countNonZero(mask)))
 
-    def _grown(self, own: Image) -> float:
+    def _grown(self, old: Piece, new: Piece, own: Image) -> float:
         """A twin makes the outline grow. A piece that was only pushed loses as much as it gains."""
-        growth = self._change.growth[own > 0]
+        growth = self._change.growth(new.spot.color)[(own | self._disc(old, 1)) > 0]
         gained, lost = ((sign * growth - _WAVER).clip(0).sum() for sign in (1, -1))
         return float(gained - 2 * lost) / (math.pi * self._radius**2)
 
