@@ -1,12 +1,12 @@
-import cv2
 import pytest
 from hypothesis import settings
 
+from pi_companion.cores import use_one_core
 from pi_companion.words import use_language
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
-cv2.setNumThreads(1)
+use_one_core()
 
 
 @pytest.fixture(autouse=True)

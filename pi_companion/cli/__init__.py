@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from pi_companion.cores import use_one_core
 from pi_companion.errors import CompanionError
 
 __all__: list[str] = []
@@ -13,6 +14,7 @@ COMMANDS = ("demo", "run", "teach", "read", "replay", "history", "export", "doct
 
 
 def main() -> None:
+    use_one_core()
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback(help="A camera referee for Carla Caramel and Drops & Co.")(lambda: None)
     # Only the chosen command is imported: start-up is slow on a Pi.

@@ -1,7 +1,6 @@
 """`pi-companion bench`."""
 
 import json
-import os
 import platform
 from collections.abc import Iterator
 from pathlib import Path
@@ -34,7 +33,6 @@ def command(
     """Measure how fast this computer reads a table, on one core."""
     if picture and not profile:
         raise CompanionError(f"{picture} needs the --profile of its box")
-    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"  # read when NumPy loads
     import cv2
 
     from pi_companion.vision.pictures import load_picture
@@ -42,7 +40,6 @@ def command(
     from pi_companion.vision.teaching import open_profile, teach
     from pi_companion.vision.timing import FRAME_SIZE, LIMITS, measure
 
-    cv2.setNumThreads(1)
     chosen = game_named(game) if game else None
     boxes = (
         [open_profile(profile, chosen)]

@@ -14,7 +14,7 @@ from pi_companion.games import GAMES, game_named
 
 def command(
     game: Annotated[str, typer.Argument(help=" or ".join(GAMES))] = next(iter(GAMES)),
-    seed: Annotated[int, typer.Option(min=0, help="Another box, and another game.")] = 1,
+    seed: Annotated[int, typer.Option(min=0, help="Another box, and another game.")] = 7,
     fast: Annotated[bool, typer.Option("--fast", help="Skip all waiting, and serve no page.")] = False,
     browser: Annotated[bool, typer.Option(help="Open the scoreboard, on a desktop.")] = True,
     config: ConfigFile = None,

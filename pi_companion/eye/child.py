@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pi_companion.cores import use_one_core
 from pi_companion.devices.camera import FRAMES_PER_SECOND, Camera, CameraError, CameraFactory
 from pi_companion.eye.messages import Order
 from pi_companion.eye.pipe import CAMERA_SECONDS, OPENING_SECONDS, READING_SECONDS, Beat
@@ -123,10 +124,6 @@ def _leave_tracker() -> None:
 
 
 def _spare_the_machine() -> None:
-    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-        os.environ.setdefault(name, "1")
+    use_one_core()
     if os.name == "posix":
         os.nice(NICENESS)
-    import cv2
-
-    cv2.setNumThreads(1)
