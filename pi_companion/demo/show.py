@@ -57,13 +57,14 @@ def run_demo(game: Game, config: Config, seed: int, *, fast: bool, on_page: Call
 
             return InlineEye(stage(), storage.profiles)
 
-        desk = Desk(storage.directory, skipping if fast else time.monotonic)
+        clock = skipping if fast else time.monotonic
+        desk = Desk(storage.directory, clock)
         family = Family(game, desk, directions, hold)
         with assembled(
             config, desk, eye, seed=seed, pin_factory=pins, more_outputs=[family], on_page=on_page
         ) as daemon:
             family.script = _evening(family, game, seed, 1 if fast else TRIES)
-            family.tick(0)  # so that the first thing shown is this game's teaching
+            family.tick(clock())  # so that the first thing shown is this game's teaching
             while family.script and not daemon.stopped:
                 skipping.now += FRAME_S
                 daemon.turn(0 if fast else TURN_S)

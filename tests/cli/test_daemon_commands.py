@@ -45,9 +45,9 @@ def journal(config, tmp_path):
 
 
 @contextlib.contextmanager
-def running(until, *words):
+def running(until, command="run", *words):
     with subprocess.Popen(
-        [*COMMAND, "run", *map(str, words)], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True
+        [*COMMAND, command, *map(str, words)], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True
     ) as daemon:
         try:
             assert any(until in line for line in daemon.stdout)
@@ -77,6 +77,12 @@ def test_the_demo_plays_to_the_end_with_an_objection_and_saves_nothing(game, tmp
     assert "point" in done.stdout.splitlines()[-1]
     assert re.search("already has|hopped into another tin", done.stdout)
     assert not (tmp_path / "xdg-data").exists()
+
+
+def test_the_paced_demo_teaches_through_the_camera_process_and_stops_on_ctrl_c(config):
+    with running("Picture 2 of 3", "demo", "--config", config) as demo:
+        demo.send_signal(signal.SIGINT)
+        assert demo.wait() == 0
 
 
 def test_each_exported_game_replays_to_its_stored_result(journal, tmp_path):
