@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from pi_companion.readings import Guess
 from pi_companion.tables import CONES
@@ -27,11 +29,13 @@ _LOOKS = tuple(product((1.1, 0.88), (1.15, 0.95, 0.78), (-0.6, -0.3, 0.0, 0.3, 0
 _SLACK = 3  # px that a face may be off its rough place
 _NEARBY = np.nonzero(np.indices((2 * _SLACK + 1,) * 2).sum(axis=0) % 2 == 0)
 _CANDIDATES = 3
+_RING = np.outer((1.5, 1.8, 2.1), np.exp(2j * np.pi * np.arange(32) / 32)).ravel()  # in radii
 _ANY_LIGHT = np.array((0.35, 1, 1), np.float32)  # the sun stands upright, so a lamp behind it leaves its face dark
 
 _SUN = Evidence(no=0.3, yes=0.45)  # score
 _SUN_BY_A_HAND = Evidence(no=0.35, yes=0.6)
 _LEADS = Evidence(no=-0.12, yes=0.12)  # score, over the next best space
+_ENDS = Evidence(no=0.3, yes=0.15)  # share of the ring round it in which its color goes on, as a sleeve's does
 _ON_ITS_SPACE = Evidence(no=0.64, yes=0.36)  # steps from the middle of the space
 _NOTHING_THERE = Evidence(no=0.12, yes=0.04)  # steps squared of the canopy that look otherwise than bare
 _HAND = 0.3  # the same
@@ -41,6 +45,7 @@ class _Candidate(NamedTuple):
     score: float
     space: int
     x: int
+    y: int
 
 
 def learn_sun(lesson: Lesson, ends: Points, radius: float) -> Learned:
@@ -85,6 +90,7 @@ class Sun:
         beside[: round(SPACES[0, 1] + 2 * self._radius), max(0, first.x - STEP) : first.x + STEP] = False
         by_a_hand = reached or thick(beside[canopy], 5).sum() > _HAND * STEP**2
         there = (_SUN_BY_A_HAND if by_a_hand else _SUN).chance(first.score)
+        there *= _ENDS.chance(self._spill(seen, odd, first))
 
         chances: dict[int, float] = defaultdict(float)
         if whole and not reached:
@@ -116,8 +122,14 @@ class Sun:
         for _, space, x, y in sorted(spots, reverse=True)[:_CANDIDATES]:
             # A canopy may have suns printed on it.
             face = self._likeness(edges, x, y) - 0.6 * self._likeness(self._bare_detail, x, y)
-            found.append(_Candidate(face + 0.3 * float(color[y, x]), space, x))
+            found.append(_Candidate(face + 0.3 * float(color[y, x]), space, x, y))
         return sorted(found, reverse=True)
+
+    def _spill(self, seen: Floats, odd: Mask, spot: _Candidate) -> float:
+        """The share of a ring round a spot that has the spot's own color, and had not on the bare canopy."""
+        inner, ring = (_on_track(complex(spot.x, spot.y) + radius * _RING) for radius in self._radius * np.r_[0.3, 1])
+        own = np.sort(seen[inner], axis=0)[len(_RING) // 2]
+        return float(((misfits(seen[ring], own[None], 0.06)[0] < 1.6) & odd[ring]).mean())
 
     def _padded(self, edges: Floats) -> Floats:
         border = self._half + _SLACK
@@ -132,9 +144,11 @@ class Sun:
     def _likeness(self, padded: Floats, x: int, y: int) -> float:
         """The best correlation with the sun's face, turned any way, near a place."""
         side = len(self._disc)
-        views = np.array(
-            [padded[y + down :, x + across :][:side, :side] for down, across in zip(*_NEARBY, strict=True)]
-        )
-        views = views.reshape(len(views), -1) * self._disc.ravel()
+        near = padded[y : y + side + 2 * _SLACK, x : x + side + 2 * _SLACK]
+        views = sliding_window_view(near, self._disc.shape)[_NEARBY].reshape(-1, self._disc.size) * self._disc.ravel()
         lengths = np.sqrt(np.einsum("ij,ij->i", views, views))
         return float(((views @ self._stamps.T).max(axis=1) / (lengths + 1e-6)).max())
+
+
+def _on_track(points: NDArray[np.complex128]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    return points.imag.astype(int).clip(0, TRACK[1] - 1), points.real.astype(int).clip(0, TRACK[0] - 1)
