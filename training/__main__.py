@@ -3,6 +3,7 @@
 import argparse
 import time
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 import cv2
@@ -15,11 +16,14 @@ from pi_companion.vision.drops_and_co.network import STRIP_SIZE, WEIGHTS, Maps, 
 from training.painter import Painter
 from training.scene import make_scene
 
-STEPS = 22_000
+STEPS = 40_000
 BATCH = 8
 POOL = 3000
-"""Scenes kept for painting anew. Each step replaces the oldest one, since a scene costs more than a painting."""
-LEARNING_RATE = 5e-3
+"""Scenes kept for painting anew. Every other step replaces the oldest, since a scene costs ten paintings."""
+LEARNING_RATE = 4e-3
+WARM_UP = 400
+COOLING = 0.5
+"""The last share of the steps, over which the learning rate falls to nothing."""
 EASY = 0.3
 """The weight of a cell that is already right."""
 LOSS_WEIGHTS = Maps(piece=30, raised=1, body=1, tin=1, opening=1, paint=0.6, cover=2)
@@ -35,14 +39,14 @@ class Network(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.to_4 = nn.Sequential(_layer(3, 24, 2, 4), _layer(24, 16), _layer(16, 40, 2))
-        self.at_4 = _layer(40, 40)
-        self.to_8 = nn.Sequential(_layer(40, 48, 2), _layer(48, 48))
-        self.to_16 = nn.Sequential(_layer(48, 48, 2), _layer(48, 48), _layer(48, 48))
-        self.from_8 = nn.Sequential(_layer(48, 48), _layer(48, 40, size=1))
-        self.from_4 = _layer(40, 40)
-        self.last = _layer(40, 40)
-        self.head = nn.Conv2d(40, 4 * len(Maps._fields), 1)
+        self.to_4 = nn.Sequential(_layer(3, 24, 2, 4), _layer(24, 16), _layer(16, 48, 2))
+        self.at_4 = _layer(48, 48)
+        self.to_8 = nn.Sequential(_layer(48, 64, 2), _layer(64, 64))
+        self.to_16 = nn.Sequential(_layer(64, 64, 2), _layer(64, 64), _layer(64, 64))
+        self.from_8 = nn.Sequential(_layer(64, 64), _layer(64, 48, size=1))
+        self.from_4 = _layer(48, 48)
+        self.last = _layer(48, 48)
+        self.head = nn.Conv2d(48, 4 * len(Maps._fields), 1)
         nn.init.constant_(self.head.bias, -2.5)
 
     def forward(self, image: Tensor) -> Tensor:
@@ -58,8 +62,9 @@ def batches(seed: int) -> Iterator[tuple[Tensor, Tensor]]:
     rng = np.random.default_rng(seed)
     painter = Painter(rng)
     pool = [make_scene(rng) for _ in range(POOL // 10)]
-    while True:
-        pool = [*pool[1 - POOL :], make_scene(rng)]
+    for step in count():
+        if step % 2:
+            pool = [*pool[1 - POOL :], make_scene(rng)]
         images, labels = [], []
         for index in rng.integers(len(pool), size=BATCH):
             mirror = rng.choice([-1, 1])
@@ -68,16 +73,23 @@ def batches(seed: int) -> Iterator[tuple[Tensor, Tensor]]:
         yield torch.from_numpy(np.stack(images)).permute(0, 3, 1, 2), torch.from_numpy(np.stack(labels)) / 255
 
 
+def pace(step: int, steps: int) -> float:
+    """The share of the learning rate at that step."""
+    return min((step + 1) / WARM_UP, 1, (steps - step) / (COOLING * steps))
+
+
 def train(steps: int, seed: int, out: Path) -> None:
     torch.manual_seed(seed)
     network = Network().to(memory_format=torch.channels_last)
     optimizer = torch.optim.AdamW(network.parameters(), LEARNING_RATE, weight_decay=0.03, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, LEARNING_RATE, total_steps=steps, pct_start=0.05, anneal_strategy="linear", final_div_factor=20
-    )
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: pace(step, steps))
+    # Twice as fast where the CPU has it, and far slower where it is emulated.
+    bfloat16 = torch.cpu._is_avx512_bf16_supported()
     weights, recent = torch.tensor(LOSS_WEIGHTS), []
     for step, (images, labels) in zip(range(1, steps + 1), batches(seed), strict=False):
-        logits = functional.pixel_shuffle(network(images), 2)
+        with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
+            cells = network(images)
+        logits = functional.pixel_shuffle(cells.float(), 2)
         losses = functional.binary_cross_entropy_with_logits(logits, labels, reduction="none")
         # Most pieces are easy. Cells count for more the further they are off, so that the hard ones are learned too.
         losses = (losses * (EASY + (logits.detach().sigmoid() - labels).abs())).mean((0, 2, 3))

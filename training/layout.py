@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from pi_companion.vision.drops_and_co.network import PITCH
-from training.solids import Floats, Solid, ZBuffer, prism, rotation
+from training.solids import Floats, Solid, ZBuffer, disc, prism, rotation
 
 SIZE = (160, 80)
 FINE = 2
@@ -55,6 +55,7 @@ class _Edition:
     taper: float
     radius: float
     thickness: float
+    bevel: float
     square_crackers: bool
 
 
@@ -72,6 +73,7 @@ def lay_out(rng: Generator) -> Layout:
         taper=rng.choice([0, rng.uniform(0, 0.15)]),
         radius=radius,
         thickness=radius * rng.uniform(0.55, 1.25),
+        bevel=radius * rng.choice([0, rng.uniform(0.05, 0.22)]),
         square_crackers=rng.random() < 0.5,
     )
     layout = _aim(rng, edition.height)
@@ -154,9 +156,9 @@ def _pile(rng: Generator, edition: _Edition, room: Floats, corner: float) -> lis
     radius, thickness = edition.radius, edition.thickness
     spots = rng.uniform(-1, 1, (160, 2)) * room
     spots = spots[np.linalg.norm((abs(spots) - (room - corner)).clip(0), axis=1) <= corner]
-    tries = rng.choice([1, 2, 3, 6])
+    tries = rng.choice([1, 2, 3, 6, 12])
     lying, pile = np.empty((0, 3)), []
-    for _ in range(rng.choice(11, p=np.array([9, 6, 8, 12, 18, 20, 13, 7, 4, 2, 1]) / 100)):
+    for _ in range(rng.choice(11, p=np.array([8, 5, 7, 11, 18, 23, 14, 7, 4, 2, 1]) / 100)):
         choices = spots[rng.integers(len(spots), size=tries)]
         gaps = np.linalg.norm(choices[:, None] - lying[:, :2], axis=2)
         best = np.argmax((gaps > 1.9 * radius).all(1))
@@ -164,12 +166,12 @@ def _pile(rng: Generator, edition: _Edition, room: Floats, corner: float) -> lis
         floor = lying[under, 2].max(initial=1.0)
         if floor > edition.height:
             continue
-        cracker = rng.random() < 0.2
+        cracker = rng.random() < 0.22
         if cracker and edition.square_crackers:
             half, side = thickness * rng.uniform(0.3, 0.5), radius * rng.uniform(0.75, 0.9)
             solid = prism((side, side), 0, -half, half, 4).placed(rotation(rng.uniform(0, 1.6)), (0, 0, 0))
         else:
-            half, solid = thickness / 2, prism((radius, radius), radius, -thickness / 2, thickness / 2, 20)
+            half, solid = thickness / 2, disc(radius, thickness / 2, edition.bevel)
         if under.any():
             tilt = rng.choice([0, rng.uniform(0, 0.3), rng.uniform(0.2, 0.7)], p=(0.35, 0.4, 0.25))
             z = floor + half + radius * np.sin(tilt) * rng.uniform(0, 0.5)

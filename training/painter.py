@@ -72,17 +72,21 @@ class Painter:
         metal = rng.uniform(0.12, 0.75) * self._tint(0.05) * rng.choice([(1, 1, 1), (0.7, 0.92, 1)])
         painted, bare_rim, shine = rng.random() < 0.5, rng.random() < 0.1, rng.uniform(0, 1.2)
         unlike, tins = rng.choice([0, 0.03, 0.12]), rng.permutation(4)
+        # The light in a painted tin takes on its color.
+        glow, glows = painted * rng.choice([0, rng.uniform(0, 0.3)]), []
         for tin in range(MOST_TINS):
             first, paint = FIRST_TIN + 3 * tin, paints[tins[tin % 4]] * self._tint(unlike)
             colors[first + OUTSIDE], colors[first + RIM] = paint, metal if bare_rim else paint
-            colors[first + LINING] = paint if painted else metal
+            glows.append((paint / paint.max()) ** glow)
+            colors[first + LINING] = paint * glows[tin] if painted else metal
             if not painted:
                 gloss[first + LINING] = shine
         # Few kinds in one scene make for many twins that touch.
-        odds, uneven = rng.dirichlet(np.full(4, 2)), rng.uniform(0, 0.05)
+        odds, uneven = rng.dirichlet(np.full(4, rng.choice([0.5, 2]))), rng.uniform(0, 0.05)
         kinds = rng.choice(4, len(scene.pieces), p=odds)
         for piece, kind in zip(scene.pieces, kinds, strict=True):
-            colors[piece.material] = paints[4 if piece.cracker else kind] * (1 + uneven * rng.normal())
+            paint = paints[4 if piece.cracker else kind]
+            colors[piece.material] = paint * glows[piece.tin] * (1 + uneven * rng.normal())
         colors[BAR], gloss[BAR] = rng.uniform(0.15, 0.9), 1
         colors[FOOT] = _color(35, rng.uniform(0.2, 0.5), rng.uniform(0.5, 0.9))
         colors[BASE] = (colors[FOOT], colors[BAR], self._any_color() ** GAMMA)[rng.integers(3)]

@@ -38,6 +38,16 @@ def prism(half: tuple[float, float], corner: float, low: float, high: float, sid
     return Solid(normals.astype(np.float32), offsets.astype(np.float32), np.array(corners, np.float32))
 
 
+def disc(radius: float, half: float, bevel: float) -> Solid:
+    """A round piece, `half` thick on either side of z = 0, with `bevel` taken off its upper edge."""
+    body = prism((radius, radius), radius, -half, half, 16)
+    if not bevel:
+        return body
+    edge = prism((radius - bevel, radius - bevel), radius - bevel, -half, half, 16, taper=-1)
+    normals, offsets = edge.normals[:-2] * 0.5**0.5, edge.offsets[:-2] * 0.5**0.5
+    return Solid(np.vstack([body.normals, normals]), np.append(body.offsets, offsets), body.corners)
+
+
 class ZBuffer:
     """A parallel view: the point p shows at pixel `matrix @ p + origin`, and the highest point wins."""
 

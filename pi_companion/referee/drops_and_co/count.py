@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from pi_companion.readings import SURE
-from pi_companion.referee.drops_and_co.tin import BELIEVED, Pieces, Tin, at_least, common, weigh
+from pi_companion.referee.drops_and_co.tin import BELIEVED, PROVEN, Pieces, Tin, at_least, common, weigh
 from pi_companion.referee.evidence import minus, plus
 from pi_companion.referee.status import Objection, Repair
 from pi_companion.tables import COLORS, HIDING_PILE, PIECES, TinReading
@@ -44,16 +44,25 @@ def thing(piece: str) -> str:
 
 def update(count: Count, views: Mapping[str, TinReading], t: float) -> Counted:
     """The count after one reading. `views` has the tins that show, as the camera gave them."""
-    after, arrivals = dict(count), {}
-    for color in COLORS:
-        room = minus(PIECES * OF_A_KIND, (p for other in COLORS if other != color for p in count[other].settled))
-        after[color], arrivals[color] = _look(count[color], views.get(color, TinReading()), room, t)
+    views = {color: view for color, view in views.items() if not _can_wait(count, views, color)}
+    after, arrivals = _looks(count, views, t)
+    gone = [piece for color in COLORS for piece in minus(after[color].lost, count[color].lost)]
+    if any(common(tin.borrowed, gone) for tin in after.values()):
+        # The hand has left the tin that they came from. They arrive once more, now that this is known.
+        returned = {color: _without(tin, common(after[color].borrowed, gone)) for color, tin in count.items()}
+        after, arrivals = _looks(returned, views, t)
     if sum(len(minus(after[color].lost, count[color].lost)) for color in COLORS) >= SPILL:
         after = {color: replace(tin, spilled=True) if tin.lost else tin for color, tin in after.items()}
     if objection := _carried(after, arrivals, t) or _hold_to_four(after, arrivals):
         return Counted(count, {}, objection)
     for color, tin in after.items():
-        after[color] = replace(tin, faded=tuple(piece for piece in tin.faded if total(after, piece) < OF_A_KIND))
+        unseen = [piece for other in COLORS if other != color and after[other].unread for piece in after[other].held]
+        borrowed = common((*tin.borrowed, *arrivals[color]), unseen)
+        after[color] = replace(
+            tin,
+            faded=tuple(piece for piece in tin.faded if total(after, piece) < OF_A_KIND),
+            borrowed=borrowed,
+        )
     return Counted(after, {color: pieces for color, pieces in arrivals.items() if pieces})
 
 
@@ -75,6 +84,23 @@ def overruled(pieces: Pieces, view: TinReading) -> Tin:
     return replace(tin, phantom=phantom, overlooked=() if hidden else minus(pieces, shown))
 
 
+def _can_wait(count: Count, views: Mapping[str, TinReading], color: str) -> bool:
+    """Whether a piece has just landed in full view while a hand is on a tin with its like. It may be from there."""
+    landed, shown = views[color].arrived.sure, views[color].pieces.sure
+    if not landed or shown is None or landed != minus(shown, count[color].held):
+        return False
+    covered = (other for other in COLORS if not views.get(other, TinReading()).pieces.options)
+    return any(common(landed, count[other].held) for other in covered)
+
+
+def _looks(count: Count, views: Mapping[str, TinReading], t: float) -> tuple[dict[str, Tin], dict[str, Pieces]]:
+    after, arrivals = {}, {}
+    for color in COLORS:
+        room = minus(PIECES * OF_A_KIND, (p for other in COLORS if other != color for p in count[other].settled))
+        after[color], arrivals[color] = _look(count[color], views.get(color, TinReading()), room, t)
+    return after, arrivals
+
+
 def _look(tin: Tin, view: TinReading, room: Pieces, t: float) -> tuple[Tin, Pieces]:
     """One tin after one view, and what has arrived in it."""
     if view.pieces.sure == tin.held:
@@ -82,7 +108,10 @@ def _look(tin: Tin, view: TinReading, room: Pieces, t: float) -> tuple[Tin, Piec
     view = tin.corrected(view)
     if (believed := weigh(tin, view, room)) is None:
         new = common(minus(at_least(view.arrived.options, SURE), tin.lost), minus(room, tin.held))
-        return replace(tin, held=plus(tin.held, new), shaky=plus(tin.shaky, new), unread=True), new
+        held, shaky, unproven = (plus(pieces, new) for pieces in (tin.held, tin.shaky, tin.unproven))
+        return replace(tin, held=held, shaky=shaky, unproven=unproven, unread=True), new
+    if not tin.can_hide(believed.shown, view):
+        tin = _without(tin, common(tin.borrowed, minus(tin.held, believed.shown)))
     shown, clear, hides = believed.shown, believed.clear, tin.can_hide(believed.shown, view)
     new, missing = minus(shown, tin.held), minus(tin.held, shown)
     shaky_gone = common(minus(missing, tin.hidden), tin.shaky)
@@ -95,13 +124,16 @@ def _look(tin: Tin, view: TinReading, room: Pieces, t: float) -> tuple[Tin, Piec
     certain, buried, suspected = (_buried(tin, view, new, room, least) for least in (SURE, BELIEVED, SUSPECTED))
     renamed = min(len(new), len(shaky_gone) + len(misread))
     piled = view.can_hide or len(shown) >= HIDING_PILE
-    faded = (*minus(tin.faded, new), *shaky_gone[renamed:], *minus(suspected, buried))
+    landed = minus(at_least(view.arrived.options, SURE), certain)
+    faded = (*minus(tin.faded, (*new, *buried)), *shaky_gone[renamed:], *minus(suspected, buried))
+    held = plus(minus(tin.held, (*shaky_gone, *misread)), (*new, *buried))
     after = replace(
         tin,
-        held=plus(minus(tin.held, (*shaky_gone, *misread)), (*new, *buried)),
-        shaky=common(plus(minus(tin.shaky, shaky_gone), new), believed.unsure),
+        held=held,
+        shaky=common(plus(minus(tin.shaky, shaky_gone), minus(new, landed)), believed.unsure),
         hidden=plus(minus(covered, misread), buried),
         supposed=plus(common(tin.supposed, covered), minus(buried, certain)),
+        unproven=common(plus(tin.unproven, (*new, *buried)), minus(held, at_least(view.pieces.options, PROVEN))),
         lost=lost,
         lost_at=t if minus(lost, tin.lost) else tin.lost_at,
         spilled=tin.spilled and (piled or not clear or bool(new or missing)),
@@ -119,11 +151,25 @@ def _buried(tin: Tin, view: TinReading, new: Pieces, room: Pieces, least: float)
     return common(minus(arrived, new), minus(room, (*tin.held, *new)))[: len(arrived) - len(new)]
 
 
+def _without(tin: Tin, pieces: Pieces) -> Tin:
+    """The tin, had those pieces never been counted."""
+    return replace(
+        tin,
+        held=minus(tin.held, pieces),
+        shaky=minus(tin.shaky, pieces),
+        hidden=minus(tin.hidden, pieces),
+        supposed=minus(tin.supposed, pieces),
+        unproven=minus(tin.unproven, pieces),
+        borrowed=minus(tin.borrowed, pieces),
+        lost=minus(tin.lost, pieces),
+    )
+
+
 def _carried(count: Count, arrivals: Mapping[str, Pieces], t: float) -> Objection | None:
     """A piece has just left one tin and shows in another."""
     for source, tin in count.items():
         for target, pieces in arrivals.items():
-            carried = common(tin.lost, minus(pieces, count[target].shaky))
+            carried = common(minus(tin.lost, tin.unproven), minus(pieces, count[target].unproven))
             if carried and target != source and not tin.spilled and t - tin.lost_at <= CARRIED_S:
                 repairs = tuple(Repair(thing(piece), target, (source,)) for piece in carried)
                 return Objection("piece-moved", {"piece": carried[0], "source": source, "target": target}, repairs)
@@ -137,15 +183,14 @@ def _hold_to_four(count: dict[str, Tin], arrivals: dict[str, Pieces]) -> Objecti
         while (surplus := total(count, piece) - OF_A_KIND) > 0 and any(piece in new for new in arrivals.values()):
             newest_first = sorted(COLORS, key=lambda color: piece not in arrivals[color])
             if color := next((c for c in COLORS if piece in count[c].supposed), None):
-                tin = count[color]
-                held, hidden, supposed = (minus(pieces, one) for pieces in (tin.held, tin.hidden, tin.supposed))
-                count[color] = replace(tin, held=held, hidden=hidden, supposed=supposed)
+                count[color] = _without(count[color], one)
             elif color := next((c for c in reversed(newest_first) if piece in count[c].lost), None):
-                tin = count[color]
-                count[color] = replace(tin, held=minus(tin.held, one), lost=minus(tin.lost, one), unwatched=True)
+                count[color] = replace(_without(count[color], one), unwatched=True)
             elif color := next((c for c in newest_first if piece in count[c].shaky), None):
-                tin = count[color]
-                count[color] = replace(tin, held=minus(tin.held, one), shaky=minus(tin.shaky, one), unread=True)
+                count[color] = replace(_without(count[color], one), unread=True)
+                arrivals[color] = minus(arrivals[color], one)
+            elif color := next((c for c in reversed(newest_first) if piece in count[c].unproven), None):
+                count[color] = replace(_without(count[color], one), unwatched=True)
                 arrivals[color] = minus(arrivals[color], one)
             else:
                 color = newest_first[0]

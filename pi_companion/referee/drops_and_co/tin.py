@@ -22,6 +22,8 @@ BELIEVED = 0.5
 """A view changes the count from this probability on; below `SURE`, its new pieces are shaky."""
 BEYOND_DOUBT = 0.98
 """A view that is this sure counts as clear, however unlikely the count makes it."""
+PROVEN = 0.97
+"""A piece that has once shown with this probability may be the ground of an objection."""
 PILE_DEPTH = 2
 """How many pieces can lie under one."""
 
@@ -36,6 +38,10 @@ class Tin:
     """Of those, the ones that lie under others."""
     supposed: Pieces = ()
     """Of the hidden ones, those that only seemed to land."""
+    unproven: Pieces = ()
+    """Of those held, the ones that no view has shown beyond doubt. No objection may rest on them."""
+    borrowed: Pieces = ()
+    """Of those held, the ones that came while a tin with their like was out of sight, and may be from there."""
     lost: Pieces = ()
     """Of those, the ones that went out of sight though nothing could hide them."""
     lost_at: float = 0.0

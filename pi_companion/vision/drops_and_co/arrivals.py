@@ -6,7 +6,7 @@ from pi_companion.readings import SURE, Guess
 from pi_companion.tables import HIDING_PILE
 from pi_companion.vision.drops_and_co.change import Look
 from pi_companion.vision.drops_and_co.comparison import Comparison
-from pi_companion.vision.drops_and_co.contents import Pile, piled
+from pi_companion.vision.drops_and_co.contents import Piece, Pile, piled
 from pi_companion.vision.drops_and_co.edition import Edition
 
 _RAISED = 0.75  # from which a piece may well lie on another
@@ -19,42 +19,72 @@ class TinMemory:
     def __init__(self, edition: Edition) -> None:
         self._radius = edition.piece_radius
         self._deep = edition.wall > _HIDING_WALL * edition.piece_radius
-        self._last: Look | None = None
-        self._calm: Look | None = None
-        """The last one with no hand nearby."""
         self._hiding = False
         """A piece has gone out of sight, and was not seen to leave."""
-        self._robbed = False
-        """A piece was seen to leave, and none has come since."""
+        self._last: Look | None = None
+        self._start_afresh()
+
+    @property
+    def square(self) -> int | None:
+        return self._last.square if self._last else None
+
+    def lifted(self) -> None:
+        self._comparable = False
+
+    def _start_afresh(self) -> None:
+        """As a tin turns, pieces come out from behind its wall and from under others. None of those is new."""
+        self._comparable = True
+        self._calm: list[Look] = []
+        """Pictures with no hand nearby, to spot twins against: one under the old light, then one under a new."""
+        self._landed: set[str] = set()
+        """The kinds that have been told as arrivals since the first of those."""
+        self._taken: set[str] = set()
+        """The kinds that were seen to leave, if nothing has come since."""
 
     def see(self, look: Look, calm: bool) -> tuple[Guess[Pile], bool]:
         """What has arrived, and whether the tin can hide a piece. `calm` is false when a hand may cast a shadow."""
-        last, self._last = self._last, look
-        since = self._compare(last, look)
-        missing = last is not None and bool(Counter(last.showing) - Counter(look.showing))
-        if last and since and len(look.showing) < len(last.showing) and since.emptied():
-            self._robbed = True
-        elif missing:
-            self._hiding = True
-        # As a tin turns, pieces come out from behind its wall and from under others. And one put back is not new.
-        if since is None or self._robbed or not since.undisturbed():
-            arrived: Guess[Pile] = Guess()
-            self._robbed &= last is not None and since is not None and len(look.showing) <= len(last.showing)
-            self._calm = None
+        last, arrived = self._last, Guess[Pile]()
+        since = (
+            Comparison(last, look, self._radius) if last and self._comparable and last.square == look.square else None
+        )
+        missing = Counter(last.showing) - Counter(look.showing) if last else Counter()
+        if since and since.undisturbed():
+            arrived = self._arrived(since, self._twins(since, look) if calm else {})
+            self._hiding |= bool(missing)
         else:
-            arrived = self._arrived(
-                since, (since if self._calm is last else self._compare(self._calm, look)) if calm else None
-            )
-        if calm:
-            self._calm = look
+            self._start_afresh()
+            self._calm = [look] * calm
+            if since and len(look.showing) < len(since.before.showing) and since.emptied():
+                self._taken = set(missing)
+            else:
+                self._hiding |= bool(missing)
+        self._last = look
         raised = any(piece.spot.raised > _RAISED for piece in look.pieces if piece.chance > 0.5)
         can_hide = self._hiding or self._deep or raised or len(look.showing) >= HIDING_PILE
-        return arrived, can_hide and not self._robbed
+        return arrived, can_hide and not self._taken
 
-    def _arrived(self, since: Comparison, since_calm: Comparison | None) -> Guess[Pile]:
-        twins = since_calm.twins() if since_calm else {}
+    def _arrived(self, since: Comparison, twins: dict[Piece, float]) -> Guess[Pile]:
+        landed = since.landed()
         self._hiding |= since.buried() or any(chance > 1 - SURE for chance in twins.values())
-        return piled(piece.options(chance) for piece, chance in (twins | since.landed()).items())
+        if not self._calm or self._calm[0] is not since.now:
+            self._landed |= {piece.name for piece, chance in landed.items() if chance > 0.5}
+        # One that is put back is not new.
+        news = twins | {piece: chance for piece, chance in landed.items() if piece.name not in self._taken}
+        if any(chance > 0.5 for chance in (twins | landed).values()):
+            self._taken = set()
+        return piled(piece.options(chance) for piece, chance in news.items())
 
-    def _compare(self, before: Look | None, now: Look) -> Comparison | None:
-        return Comparison(before, now, self._radius) if before and before.square == now.square else None
+    def _twins(self, since: Comparison, look: Look) -> dict[Piece, float]:
+        """A new light may be the shadow of a hand out of view, so the picture before it is kept for a while."""
+        comparisons = (since if calm is since.before else Comparison(calm, look, self._radius) for calm in self._calm)
+        comparison = None
+        for comparison in comparisons:
+            if comparison.same_light:
+                break
+        twins = comparison.twins() if comparison else {}
+        twins = {piece: chance for piece, chance in twins.items() if piece.name not in self._landed}
+        if comparison is None or comparison.same_light:
+            self._calm, self._landed = [look], set()
+        else:
+            self._calm = [self._calm[0], look]
+        return twins

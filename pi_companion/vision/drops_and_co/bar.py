@@ -17,7 +17,7 @@ _ON_SQUARE = 0.42 * PITCH  # px that a tin may be from where the machine puts it
 _WELL_CUT = 7  # px that the tins may be off in the strip before it is cut again
 _UNMOVED = 3  # px
 _OPENING = (0.68, 1.4)  # of the taught area; another camera angle makes tins look rounder or flatter
-_HAND = 300  # px of cover
+_MOST_CUT_OFF = 1  # squares; with more, no shift can be followed, and the camera needs aiming
 _FINGERTIP = 12  # px of cover on a rim: whatever reaches into a tin must cross that
 
 
@@ -31,9 +31,9 @@ class Bar:
     """Squares that are seen to have no tin."""
 
     @property
-    def calm(self) -> bool:
-        """No hand is near, whose shadow would change the picture."""
-        return bool(np.count_nonzero(self.strip.maps.cover > 0.5) < _HAND)
+    def cover(self) -> int:
+        """The pixels that look like a hand."""
+        return int(np.count_nonzero(self.strip.maps.cover > 0.5))
 
     def paints(self) -> dict[int, Floats]:
         return {square: self.strip.paint(tin) for square, tin in self.tins.items()}
@@ -75,7 +75,7 @@ class Tracker:
             return Blind(reason)
         strip = self._centred(frame, Strip.cut(frame, self.strip_at))
         self.strip_at = strip.matrix
-        if not any(in_view(frame, square[None]) for square in strip.to_frame(SQUARES)):
+        if sum(not _in_frame(frame, strip, square) for square in range(TINS)) > _MOST_CUT_OFF:
             return Blind("out-of-view")
         self.last = self._survey(frame, strip, Light.between(taught, seen, mask))
         return self.last
@@ -126,10 +126,13 @@ class Tracker:
         empty = set()
         for square in set(range(TINS)) - set(found):
             middle = disc(SQUARES[square], 0.35 * PITCH)
-            seen = in_view(frame, strip.to_frame(SQUARES[square] + PITCH / 3 * np.array([(-1, -1), (1, 1)])))
-            if seen and (strip.maps.cover + strip.maps.opening)[middle].mean() < 0.1:
+            if _in_frame(frame, strip, square) and (strip.maps.cover + strip.maps.opening)[middle].mean() < 0.1:
                 empty.add(square)
         return Bar(strip, light, tins, frozenset(empty))
+
+
+def _in_frame(frame: Image, strip: Strip, square: int) -> bool:
+    return in_view(frame, strip.to_frame(SQUARES[square] + PITCH / 3 * np.array([(-1, -1), (1, 1)])))
 
 
 def _by_square(strip: Strip, squares: Matrix) -> dict[int, Tin]:

@@ -32,7 +32,9 @@ _WAVER = 0.1  # of the network's maps, from one picture to the next
 class Comparison:
     def __init__(self, before: Look, now: Look, radius: float) -> None:
         self._radius = radius
+        self.before, self.now = before, now
         self._change = Change(before, now)
+        self.same_light = self._change.same_light
         self._at = {piece: self._change.nudge @ (*piece.spot.at - before.corner, 1) for piece in before.pieces}
         self._at |= {piece: piece.spot.at - now.corner for piece in now.pieces}
         self._gone = [piece for piece in before.pieces if piece.chance > _FAINT]
@@ -42,15 +44,19 @@ class Comparison:
 
     def undisturbed(self) -> bool:
         """Whether every piece that clearly lay there still does, or has another on it."""
-        return not self._vanished()
+        # One that has gone while its like has turned up was moved, even if another now lies in its place.
+        turned_up = {new.name for new in self._new if new.chance > 0.5}
+        return not self._vanished() and not any(old.name in turned_up for old in self._gone if old.chance > SURE)
 
     def emptied(self) -> bool:
         """Whether the place of a piece has clearly gone bare. Failing to mark it again is not enough."""
         return any(self._is_new(old) > SURE for old in self._vanished())
 
     def buried(self) -> bool:
-        """Whether a piece has gone out of sight under another."""
-        return any(self._is_under(old) for old in self._gone if old.chance > 0.5)
+        """Whether a piece has gone out of sight under another, or has been landed on."""
+        olds = [old for old in (*self._gone, *self._stayed.values()) if old.chance > 0.5]
+        landed_on = any(self._apart(old, new) < _OVERLAP for old in olds for new in self._new if new.chance > 0.5)
+        return landed_on or any(self._is_under(old) for old in self._gone if old.chance > 0.5)
 
     def landed(self) -> dict[Piece, float]:
         """The chance of each new mark that it is a piece which has just landed."""
@@ -67,7 +73,7 @@ class Comparison:
             chance = _between(unrest[new] / max(1, others / _CALM_EDGES), _TWIN_EDGES)
             if chance and min(old.chance, new.chance) > SURE and cv2.countNonZero(owns[new]) > self._radius**2:
                 beside = any(self._apart(new, other) < _NEIGHBOR for other in self._new if other.chance > _FAINT)
-                most = _TWIN_ALONE if self._change.same_light and not beside else _TWIN_BESIDE
+                most = _TWIN_ALONE if self.same_light and not beside else _TWIN_BESIDE
                 chances[new] = most * chance * _between(self._grown(old, new, owns[new]), _TWIN_GROWTH)
         return chances
 
@@ -90,7 +96,7 @@ class Comparison:
 
     def _is_new(self, piece: Piece) -> float:
         """That its place looks different. Edges tell only under the same light."""
-        edges = _between(self._unrest(self._disc(piece, 1.1)), _NEW_EDGES) if self._change.same_light else 0.0
+        edges = _between(self._unrest(self._disc(piece, 1.1)), _NEW_EDGES) if self.same_light else 0.0
         return max(_between(self._fill(piece), _NEW_FILL), edges)
 
     def _fill(self, piece: Piece) -> float:

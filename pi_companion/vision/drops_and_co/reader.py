@@ -1,5 +1,7 @@
 """Reading the four squares of one taught box."""
 
+from collections import deque
+
 import numpy as np
 
 from pi_companion.readings import Blind, Guess
@@ -18,6 +20,8 @@ from pi_companion.vision.pieces import find_pieces
 from pi_companion.vision.reader import Handles, Image, Region
 
 _EMPTY = Guess(((NO_TIN, 0.97),))
+_HAND = 300  # px of cover
+_RECENT = 8  # readings
 
 
 class MachineReader:
@@ -33,6 +37,7 @@ class MachineReader:
         self._bar: Bar | None = None
         self._told: MachineReading | Blind | None = None
         self._looks: dict[int, Look] = {}
+        self._covers: deque[int] = deque(maxlen=_RECENT)
         self._memories: dict[str | None, TinMemory] = {color: TinMemory(self._edition) for color in COLORS}
 
     def find(self, frame: Image) -> bool:
@@ -83,12 +88,18 @@ class MachineReader:
     def _judge(self, bar: Bar) -> MachineReading:
         colors, palette = self._colors.tins(bar.paints(), bar.light)
         readings = [TinReading(_EMPTY) if square in bar.empty else TinReading() for square in range(TINS)]
+        # Pale wood may pass for skin, but it does not come and go.
+        self._covers.append(bar.cover)
+        calm = bar.cover < min(self._covers) + _HAND
+        for memory in self._memories.values():
+            if memory.square in bar.empty:
+                memory.lifted()
         for square, tin in bar.tins.items():
             spots = bar.strip.spots(tin)
             pieces = list(map(Piece, spots, named(palette, [spot.color for spot in spots])))
             look = self._looks[square] = Look(square, bar.strip, tin, pieces)
             memory = self._memories.get(colors[square].sure) or TinMemory(self._edition)
-            arrived, can_hide = memory.see(look, bar.calm)
+            arrived, can_hide = memory.see(look, calm)
             showing = piled(piece.options(piece.chance) for piece in pieces)
             readings[square] = TinReading(colors[square], showing, can_hide, arrived)
         return MachineReading(tuple(readings))
