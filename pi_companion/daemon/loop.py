@@ -170,7 +170,7 @@ class Daemon:
     def _welcome(self, untaught: bool) -> None:
         if untaught and not (self._welcomed or self._menu or self._play.sitting.begun):
             self._welcomed = True
-            self._menu = AdultMenu(self._settings, None, first_boot=True)
+            self._menu = AdultMenu(self._settings, self._parts.pairing, first_boot=True)
         elif self._taught and self._menu and self._menu.first_boot:
             self._menu = None
 
@@ -195,7 +195,7 @@ class Daemon:
             case Choose("game", str(name)) if name in GAMES:
                 self._play.switch(name, now)
             case Choose(key, value) if self._settings.choose(key, value):
-                self._play.option_changed(key, now)
+                self._play.apply_options(now)
                 self._cue = self._cue or Cue()
             case Edit():
                 self._play.edit(control, now)

@@ -86,7 +86,7 @@ class AdultMenu:
             _Entry(_("Language"), self._languages),
             _Entry(_("Choose the game"), self._games),
             _Entry(_("Teach a box"), self._teach, "camera"),
-            *([_Entry(_("Pair a phone"), partial(self._pair, self._pairing))] if self._pairing else []),
+            *self._pairing_entry(),
             self._confirmed(_("Shut down"), "shut-down", "pause"),
         ]
 
@@ -115,7 +115,10 @@ class AdultMenu:
 
     def _welcome(self) -> _Page:
         title, entries = self._teach()
-        return title, [*entries, _Entry(_("Just be a die"), None, "die")]
+        return title, [*entries, *self._pairing_entry(), _Entry(_("Just be a die"), None, "die")]
+
+    def _pairing_entry(self) -> list[_Entry]:
+        return [_Entry(_("Pair a phone"), partial(self._pair, self._pairing))] if self._pairing else []
 
     def _pair(self, pairing: Pairing) -> _Page:
         return _("Pair a phone"), [_Entry(text, None) for text in (pairing.pairing_code(), *pairing.addresses())]

@@ -18,7 +18,7 @@ from pi_companion.games import GAMES
 from pi_companion.journal.keeper import Journal
 from pi_companion.journal.recording import input_line
 from pi_companion.readings import Blind, Busy, Seen, Sight
-from pi_companion.referee.inputs import Coin, Input, Recount, Resume, Roll, SetOptions, Undo
+from pi_companion.referee.inputs import Coin, End, Input, Recount, Resume, Roll, SetOptions, Undo
 from pi_companion.referee.status import Event
 from pi_companion.views.lights import TUMBLE_SECONDS
 from pi_companion.views.names import sentences
@@ -31,6 +31,8 @@ SHOWN_S = 0.4
 """How long a landed die is safe from the next press."""
 ENDING_S = 1800.0
 """How long the score stays up."""
+RECOUNT_S = 600.0
+"""A recount that nobody makes is given up, and the result keeps its doubt."""
 
 
 class Play:
@@ -46,7 +48,8 @@ class Play:
         self._seen: Seen | None = None
         self._lull = Lull(now)
         self._card = Card()
-        self._counting = False
+        self._asked_for: str | None = None
+        self._asked_at = now
         self._landing = -math.inf
         self._over_since: float | None = None
         self._narrator = Narrator()
@@ -106,9 +109,12 @@ class Play:
     def tap(self, tap: Tap, now: float) -> None:
         if tap.rested_s < REST_S or now < self._landing + SHOWN_S:
             return
-        game = self.sitting.game
+        game, status = self.sitting.game, self.sitting.status
         if tap.button == "undo":
             self.feed(Undo(), now)
+        elif tap.button == "roll" and status.recount and status.may_be_empty and self._card.is_empty:
+            # An empty card looks like one that is still waiting, so the players have to say so.
+            self.feed(Recount(status.recount, ()), now)
         elif tap.button == "roll":
             self.feed(Roll(self._dice.choice(game.faces)), now)
         elif game.coin:
@@ -122,11 +128,14 @@ class Play:
             game.referee.check(correction)
             self.feed(correction, now)
 
-    def option_changed(self, key: str, now: float) -> None:
-        if key not in self.sitting.game.options:
+    def apply_options(self, now: float) -> None:
+        """Also those that were chosen while this game was over, or the other box was on the table."""
+        status, chosen = self.sitting.status, self._settings.options
+        same = all(getattr(status.options, key) == getattr(chosen, key) for key in self.sitting.game.options)
+        if same or status.phase == "finished":
             return
         if self.sitting.begun:
-            self.feed(SetOptions(self._settings.options), now)
+            self.feed(SetOptions(chosen), now)
         else:
             self._start_over(self._sight, now)
 
@@ -152,19 +161,29 @@ class Play:
 
     def tick(self, now: float) -> None:
         self._hear(self.sitting.advance(now), now)
-        status = self.sitting.status
-        if self._counting != (status.recount is not None):
-            self._counting = not self._counting
-            self._eye.send(CountLoose(self._counting))
-        if status.recount and (pieces := self._card.take(now)):
-            self.feed(Recount(status.recount, pieces), now)
-        if status.phase != "finished":
+        self.apply_options(now)
+        self._recount(now)
+        if self.sitting.status.phase != "finished":
             self._over_since = None
         elif self._over_since is None:
             self._over_since = now
         elif now - self._over_since >= ENDING_S:
             self._start_over(self._sight, now)
             self._narrator.untold = []
+
+    def _recount(self, now: float) -> None:
+        tin = self.sitting.status.recount
+        if tin != self._asked_for:
+            if None in (tin, self._asked_for):
+                self._eye.send(CountLoose(tin is not None))
+            self._asked_for, self._asked_at = tin, now
+        if tin and (pieces := self._card.take(now)):
+            self._asked_at = now
+            self.feed(Recount(tin, pieces), now)
+            if self.sitting.status.recount != tin:
+                self._card.mark_counted()
+        elif tin and now - self._asked_at >= RECOUNT_S:
+            self.feed(End(), now)
 
     def view(self, now: float) -> View:
         game, status = self.sitting.game, self.sitting.status

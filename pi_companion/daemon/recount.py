@@ -11,12 +11,17 @@ class Card:
         self._lying: tuple[str, ...] | None = None
         self._since = 0.0
         self._counted: Counter[str] | None = None
+        self._offered = False
 
     def see(self, pieces: tuple[str, ...] | None, now: float) -> None:
         if pieces != self._lying:
-            self._lying, self._since = pieces, now
+            self._lying, self._since, self._offered = pieces, now, False
         if pieces == ():
             self._counted = None
+
+    @property
+    def is_empty(self) -> bool:
+        return self._lying == ()
 
     @property
     def needs_clearing(self) -> bool:
@@ -27,7 +32,11 @@ class Card:
         return lying <= self._counted or self._counted <= lying
 
     def take(self, now: float) -> tuple[str, ...] | None:
-        if not self._lying or self.needs_clearing or now - self._since < STEADY_S:
+        """What lies there, once for each time that it is laid out."""
+        if not self._lying or self._offered or self.needs_clearing or now - self._since < STEADY_S:
             return None
-        self._counted = Counter(self._lying)
+        self._offered = True
         return self._lying
+
+    def mark_counted(self) -> None:
+        self._counted = Counter(self._lying)

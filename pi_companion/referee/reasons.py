@@ -47,6 +47,8 @@ EVENTS: dict[str, tuple[str, ...]] = {
     # This tin is to be tipped out on the card; and what lay there.
     "recount": ("tin",),
     "recounted": ("tin", "pieces"),
+    # The card was not believed. `reason` is a key of QUERIES.
+    "queried": ("tin", "reason"),
     # The final result is known, or has changed.
     "finished": ("result", "certain", "by_the_rules"),
 }
@@ -106,6 +108,11 @@ OBJECTIONS: dict[str, tuple[str, ...]] = {
     "fifth-piece": ("piece", "tin"),
 }
 
+QUERIES = {
+    "still-full": "the tin still shows pieces, so the card has only some of them, or another tin's",
+    "surprise": "the card has fewer pieces than the tin surely held, or a fifth of a kind; the next one is believed",
+}
+
 THINGS = {
     "vanilla": "a scoop; likewise caramel, strawberry and pistachio",
     "sun": "the sun",
@@ -129,6 +136,7 @@ DETAILS = {
     "carla-caramel": {
         "sun_steps": "per space, the sun's steps (1 to 6) until it melts that cone; None unless it is full and fresh",
         "served": "the served cones in order, each a list of flavors",
+        "served_from": "the space of each of those",
         "melted": "how many cones have melted",
         "melt_limit": "how many melted cones end the game",
         "melting": "the space whose melt is under way, or None",

@@ -53,6 +53,10 @@ class Status:
     """What is missing from the start position, or what to put back after UNDO."""
     recount: str | None = None
     """The tin to tip out now."""
+    query: str | None = None
+    """Why the last card was not believed: one of `reasons.QUERIES`."""
+    may_be_empty: bool = False
+    """The tin to tip out holds nothing for certain."""
     result: Json | None = None
     certain: bool = True
     by_the_rules: bool = True

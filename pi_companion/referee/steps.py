@@ -286,11 +286,13 @@ class Step(Watching[G, R]):
             state.game = self.umpire.end(state.game, self.reading, asked)
 
     def _recount(self, given: Recount) -> None:
-        if (
-            self.standing.phase != "playing"
-            and (game := self.umpire.recount(self.state.game, given)) != self.state.game
-        ):
-            self.state.game, self.state.history = game, ()
+        if self.standing.phase == "playing":
+            return
+        before, self.state.game = self.state.game, self.umpire.recount(self.state.game, given, self.reading)
+        if (query := self.standing.query) and self.standing.recount == given.tin:
+            self.say("queried", tin=given.tin, reason=query)
+        elif self.state.game != before:
+            self.state.history = ()
             self.say("recounted", tin=given.tin, pieces=list(given.pieces))
 
     def _resume(self) -> None:

@@ -92,7 +92,8 @@ class Umpire(Protocol[G, R]):
     def end(self, game: G, reading: R, asked: bool) -> G:
         """Stop playing. Called during a recount, it gives the recount up."""
 
-    def recount(self, game: G, given: Recount) -> G: ...
+    def recount(self, game: G, given: Recount, reading: R) -> G:
+        """A card that is not believed leaves a `Status.query`."""
 
     def warnings(self, game: G) -> Sequence[Call]:
         """Those that hold now. Each is announced when it begins."""

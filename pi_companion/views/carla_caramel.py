@@ -1,6 +1,7 @@
 """Carla Caramel in pictures, lights and words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pi_companion.readings import Json
 from pi_companion.referee.inputs import Correct
@@ -64,7 +65,7 @@ class CarlaPresenter(GamePresenter):
         lights = showing(face)
         if status.owed == "coin":
             lights = tuple(lit if lit == "on" else blink for lit, blink in zip(lights, _COIN_BLINK, strict=True))
-        served = len(status.details.get("served", ()))
+        served = dict(zip(status.details["served_from"], map(tuple, status.details["served"]), strict=True))
         sun = status.table.get("sun")
         scooping = status.owed == "scoop" and status.roll
         return View(
@@ -73,9 +74,12 @@ class CarlaPresenter(GamePresenter):
             face=face,
             faces=COIN if status.coin else DIE,
             prompt=(str(status.roll),) if scooping else _PROMPTS.get(status.owed, ("button-roll",)),
-            places=_places(status.table, status.targets),
+            places=tuple(
+                replace(place, served=served.get(space, ()))
+                for space, place in enumerate(_places(status.table, status.targets), 1)
+            ),
             arrows=(Arrow("sun", sun, status.targets),) if status.owed == "sun" and sun else (),
-            progress=tuple("kid-happy" if kid < served else "kid" for kid in range(status.options.kids)),
+            progress=tuple("kid-happy" if kid < len(served) else "kid" for kid in range(status.options.kids)),
             face_lights=lights,
             warning_lights=tuple(_WARNINGS.get(steps, "on") for steps in _sun_steps(status)),
             kit=KIT,
@@ -209,8 +213,9 @@ class CarlaPresenter(GamePresenter):
             return f"medal-{result['medal']}".replace(" ", "-")
         return "kid-happy" if result["won"] else "heart"
 
-    def row(self, row: Json, result: Json) -> Row:
-        return Row("cone", tuple(row["items"]), row["score"])
+    def rows(self, status: Status, result: Json) -> tuple[Row, ...]:
+        rows = zip(status.details["rows"], status.details["served_from"], strict=True)
+        return tuple(Row("cone", tuple(row["items"]), row["score"], place=space) for row, space in rows)
 
     def lesson(self, picture: str) -> View:
         text, table = _LESSONS[picture]
@@ -223,6 +228,8 @@ class CarlaPresenter(GamePresenter):
             return Correct("sun", place)
         if holder not in KIT.holders or not set(items) <= set(KIT.items) or len(items) > KIT.most:
             raise ValueError(f"a space holds {either(KIT.holders)}, with at most {KIT.most} scoops")
+        if holder == "gap" and items:
+            return Correct(f"cone-{place}", {"served": list(items)})
         return Correct(f"cone-{place}", {"cone-melted": "melted", "gap": "gone"}.get(holder, list(items)))
 
 

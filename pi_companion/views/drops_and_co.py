@@ -26,6 +26,11 @@ _PROMPTS: dict[str, tuple[str, ...]] = {
     "crackers": ("cracker",),
 }
 _ALLOWS = {"two": ("drops", 2), "three": ("drops", 3), "tin": ("shift", 1), "cracker": ("crackers", 0)}
+_RECOUNTS = {
+    None: N_("Let's count again. Tip {tin} out on the card and spread the pieces."),
+    "still-full": N_("Empty {tin} completely. Only its pieces go on the card."),
+    "surprise": N_("Let's make sure. Did you tip out just {tin}, and all of it? Spread the pieces once more."),
+}
 _LESSONS: dict[str, tuple[str, tuple[Place, ...]]] = {
     "bare": (
         N_("Picture 1 of 3: only the machine, with no tins and no pieces. Then press ROLL."),
@@ -49,7 +54,7 @@ class DropsPresenter(GamePresenter):
     def table_view(self, status: Status) -> View:
         color = _whose_turn(status)
         turn = f"tin-{color}" if color else None
-        places = tuple(_place(tin) for tin in status.table.get("tins") or [None] * TINS)
+        places = tuple(_place(tin, status.details["doubtful"]) for tin in status.table.get("tins") or [None] * TINS)
         if status.objection and (order := status.objection.details.get("order")):
             places = tuple(sorted(places, key=lambda place: [f"tin-{color}" for color in order].index(place.holder)))
         prompt = _PROMPTS.get(status.owed, ("button-roll",))
@@ -76,7 +81,8 @@ class DropsPresenter(GamePresenter):
 
     def owed_text(self, status: Status) -> str:
         if status.recount:
-            return _recount_text(status.recount)
+            empty = _("If it is empty, lay out the card and press ROLL.") if status.may_be_empty else ""
+            return sentences(_recount_text(status.recount, status.query), "" if status.query else empty)
         match status.owed:
             case "drops":
                 drops = status.details["drops"]
@@ -142,8 +148,8 @@ class DropsPresenter(GamePresenter):
                     _("{player} throws the rod.").format(player=player(details["player"])) if details["player"] else ""
                 )
                 return sentences(who, face_speech(details["face"]))
-            case "recount", _:
-                return _recount_text(details["tin"])
+            case "recount" | "queried", _:
+                return _recount_text(details["tin"], details.get("reason"))
             case "move", "shift":
                 return _("{tin}: moved to the right end.").format(tin=name(f"tin-{details['tin']}"))
             case "move", "drop":
@@ -185,9 +191,18 @@ class DropsPresenter(GamePresenter):
     def award(self, result: Json) -> str:
         return "trophy"
 
-    def row(self, row: Json, result: Json) -> Row:
-        items = tuple(_SYMBOLS.get(piece, piece) for piece in row["items"])
-        return Row(f"tin-{row['tin']}", items, row["score"], winner=row["tin"] in result["winners"])
+    def rows(self, status: Status, result: Json) -> tuple[Row, ...]:
+        squares = {_color_on(square, status.table): square for square in range(1, TINS + 1)}
+        return tuple(
+            Row(
+                f"tin-{row['tin']}",
+                tuple(_SYMBOLS[piece] for piece in row["items"]),
+                row["score"],
+                winner=row["tin"] in result["winners"],
+                place=squares[row["tin"]],
+            )
+            for row in status.details["rows"]
+        )
 
     def lesson(self, picture: str) -> View:
         text, places = _LESSONS[picture]
@@ -208,11 +223,11 @@ class DropsPresenter(GamePresenter):
         return _("{players} win together").format(players=winners)
 
 
-def _place(tin: Json | None) -> Place:
+def _place(tin: Json | None, doubtful: Sequence[str]) -> Place:
     if tin is None:
         return Place("unknown")
     pieces = ("unknown",) if tin["pieces"] is None else tuple(_SYMBOLS[piece] for piece in tin["pieces"])
-    return Place(f"tin-{tin['color']}", pieces)
+    return Place(f"tin-{tin['color']}", pieces, doubtful=tin["color"] in doubtful)
 
 
 def _whose_turn(status: Status) -> str | None:
@@ -236,8 +251,8 @@ def _order_text(colors: Sequence[str]) -> str:
     return _("Line the tins up from the left: {order}.").format(order=", ".join(map(player, colors)))
 
 
-def _recount_text(color: str) -> str:
-    return _("Let's count again. Tip {tin} out on the card and spread the pieces.").format(tin=the(f"tin-{color}"))
+def _recount_text(color: str, query: str | None = None) -> str:
+    return _(_RECOUNTS[query]).format(tin=the(f"tin-{color}"))
 
 
 def _color_on(square: int | str, table: Json | None) -> str | None:

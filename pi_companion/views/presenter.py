@@ -21,6 +21,7 @@ _TUNES: dict[str, Tune] = {
     "sun-warning": "warning",
     "reminder": "reminder",
     "recount": "reminder",
+    "queried": "reminder",
     "mismatch": "reminder",
     "undo": "click",
     "cleared": "cleared",
@@ -87,7 +88,7 @@ class GamePresenter(ABC):
     def award(self, result: Json) -> str: ...
 
     @abstractmethod
-    def row(self, row: Json, result: Json) -> Row: ...
+    def rows(self, status: Status, result: Json) -> tuple[Row, ...]: ...
 
     def view(self, status: Status) -> View:
         view = self.table_view(status)
@@ -194,7 +195,7 @@ class GamePresenter(ABC):
             return sentences(*lead, face_speech(face) if thrown and face else self.setup_text(status) if asked else "")
         if status.phase == "finished":
             return sentences(*lead, _("The game is over. Set it up again to play once more.") if asked else "")
-        due = thrown or asked or last.keys() & {"ready", "new-game", "cleared", "restored", "recount"}
+        due = thrown or asked or last.keys() & {"ready", "new-game", "cleared", "restored", "recount", "queried"}
         return sentences(*lead, self.news(events, status), self.owed_text(status) if due and not thrown else "")
 
     def _result_text(self, result: Json, certain: bool, by_the_rules: bool, *, spoken: bool = False) -> str:
@@ -207,7 +208,7 @@ class GamePresenter(ABC):
 
     def _ending(self, status: Status, result: Json) -> Ending:
         return Ending(
-            rows=tuple(self.row(row, result) for row in status.details.get("rows", ())),
+            rows=self.rows(status, result),
             counts=tuple(
                 Count(step["row"], tuple(step["items"]), step["points"], step["total"], step["removed"])
                 for step in status.details.get("steps", ())
@@ -234,6 +235,8 @@ def _still_holds(event: Event, status: Status) -> bool:
             return status.phase == "finished" and status.objection is None
         case "recount":
             return status.recount is not None
+        case "queried":
+            return status.query is not None
         case "sun-warning":
             return bool(status.details["sun_steps"][event.details["space"] - 1] == 1)
     return True

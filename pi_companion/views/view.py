@@ -37,6 +37,10 @@ class Place:
     """What stands above it: the sun."""
     target: bool = False
     """The owed move can be made here."""
+    doubtful: bool = False
+    """The items are the referee's best guess."""
+    served: tuple[str, ...] = ()
+    """What a kid got from this gap. Shown only to an adult who corrects it."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,8 @@ class Row:
     items: tuple[str, ...]
     score: int | None
     winner: bool = False
+    place: int | None = None
+    """Where to correct it."""
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,8 @@ PHRASES = (
     N_("Correct the table"),
     N_("On which place does it stand?"),
     N_("Correct place {number}"),
+    N_("Served"),
+    N_("What did the kid get?"),
     N_("{thing}: one less"),
     N_("{thing}: one more"),
     # ending.js

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from pi_companion.controls import Choose
+from pi_companion.eye.messages import Taught
 from tests.rig import DROPS, Rig, stand, tins
 
 
@@ -95,5 +96,14 @@ def test_the_menu_shows_the_pairing_code_and_the_address(tmp_path):
     pairing = SimpleNamespace(pairing_code=lambda: "123456", addresses=lambda: ("box.local:8080",))
     with Rig(tmp_path, pairing=pairing) as rig:
         rig.open_menu()
+        rig.pick("Pair")
+        assert rig.view.menu.entries == ("123456", "box.local:8080")
+
+
+def test_a_phone_can_be_paired_before_any_box_is_taught(tmp_path):
+    pairing = SimpleNamespace(pairing_code=lambda: "123456", addresses=lambda: ("box.local:8080",))
+    with Rig(tmp_path, pairing=pairing) as rig:
+        rig.eye.reports.append(Taught(()))
+        rig.blind("untaught")
         rig.pick("Pair")
         assert rig.view.menu.entries == ("123456", "box.local:8080")

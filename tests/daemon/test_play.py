@@ -10,6 +10,7 @@ from pi_companion.config import Play
 from pi_companion.controls import Act, Choose, Edit, Press
 from pi_companion.daemon import sitting
 from pi_companion.daemon.loop import Parts
+from pi_companion.daemon.play import RECOUNT_S
 from pi_companion.eye.messages import DRIVER_STUCK, CountLoose, Loose
 from pi_companion.games import GAMES
 from pi_companion.readings import Busy
@@ -320,3 +321,61 @@ def test_a_camera_that_only_a_restart_can_cure_is_on_the_display_until_it_return
     assert "Shut down" in rig.view.notices[0].text
     rig.lay(stand())
     assert rig.view.notices == ()
+
+
+@pytest.fixture
+def recounting(tmp_path):
+    """The red tin, which nothing was ever seen to reach, is asked for."""
+    with Rig(tmp_path, DROPS, play=Play(players=("red", "green"))) as rig:
+        rig.lay(tins())
+        rig.roll("two")
+        rig.lay(tins(red=None, green=["green"]))
+        rig.post(Act("end"))
+        assert rig.view.prompt == ("tin-red", "card")
+        yield rig
+
+
+def lay_card(rig, pieces):
+    rig.eye.reports.append(Loose(pieces))
+    rig.wait(3)
+
+
+def test_an_empty_tin_is_recounted_with_the_bare_card_and_roll(recounting):
+    rig = recounting
+    assert "If it is empty" in rig.view.text
+    rig.press("roll")
+    lay_card(rig, ())
+    assert rig.view.mode == "recount", "neither says so alone"
+    rig.press("roll")
+    assert ([row.score for row in rig.view.ending.rows], rig.view.ending.certain) == ([0, 2], True)
+
+
+def test_a_card_that_was_not_believed_counts_once_it_is_put_right(recounting):
+    rig = recounting
+    rig.lay(tins(red=["red", "yellow"], green=["green"]))
+    lay_card(rig, ("red",))
+    rig.wait(20)
+    assert sum("Empty the red tin" in speech for speech in rig.said) == 1
+    rig.lay(tins((None, "yellow", "orange", "green"), green=["green"]))
+    lay_card(rig, ("red", "yellow"))
+    assert [row.score for row in rig.view.ending.rows] == [3, 2]
+
+
+def test_a_recount_that_nobody_makes_ends_in_doubt(recounting):
+    recounting.now += RECOUNT_S - 10
+    recounting.wait(1)
+    assert recounting.view.mode == "recount"
+    recounting.wait(10)
+    assert not recounting.view.ending.certain
+
+
+def test_options_chosen_beside_the_other_box_apply_when_a_game_comes_back(rig):
+    rig.roll("vanilla")
+    rig.post(Choose("game", DROPS))
+    rig.eye.game = DROPS
+    rig.lay(tins())
+    rig.post(Choose("dice", "own"))
+    rig.eye.game = CARLA
+    rig.lay(stand())
+    rig.lay(stand(["caramel"]), 5)
+    assert (rig.view.mode, rig.view.places[0].items) == ("play", ("caramel",))

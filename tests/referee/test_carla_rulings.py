@@ -400,3 +400,42 @@ def test_a_game_called_off_counts_the_cones_served():
     assert game.give(End()) == ["finished"]
     assert game.status.result == {"won": False, "score": 5, "medal": "crispy cookie"}
     assert not game.status.by_the_rules
+
+
+def test_a_served_cone_can_be_corrected_also_after_the_end():
+    game = served("v", "v", "v", "v", "vc")
+    assert game.give(Correct("cone-2", {"served": ["vanilla", "caramel", "strawberry"]})) == ["corrected", "finished"]
+    assert (game.status.result["score"], game.status.certain, game.status.by_the_rules) == (9, True, True)
+
+
+def test_saying_what_the_kid_got_ends_the_guess():
+    adopted, unseen = at("1 G _ _ _ _ _"), carla(dice="own").play("1 G _ _ _ _ _")
+    for game in (adopted, unseen):
+        assert not game.status.certain
+        game.give(Correct("cone-1", {"served": ["caramel"]}))
+        assert (game.status.certain, game.status.details["served"]) == (True, [["caramel"]])
+
+
+def test_a_cone_taken_for_melted_can_be_corrected_to_served():
+    game = at("1 M _ _ _ _ _")
+    game.give(Correct("cone-1", {"served": ["caramel"]}))
+    assert game.wait() == []
+    assert (game.status.details["melted"], game.status.details["served"]) == (0, [["caramel"]])
+
+
+@pytest.mark.parametrize("value", [{}, {"served": []}, {"served": "gone"}, {"served": ["lemon"]}], ids=str)
+def test_a_served_cone_without_flavors_is_no_correction(value):
+    assert at("1 G _ _ _ _ _").give(Correct("cone-1", value)) == []
+
+
+def test_with_own_dice_cones_put_away_after_the_sun_are_not_served():
+    game = at("1 v v v v v v", dice="own")
+    for gone in range(7):
+        game.rest("0" + " G" * gone + " v" * (6 - gone))
+    assert (game.status.phase, game.count("move"), game.count("objection")) == ("paused", 0, 0)
+
+
+def test_with_own_dice_a_cone_served_while_a_child_holds_the_sun_counts_once_it_is_back():
+    game = at("1 v v _ _ _ _", dice="own")
+    game.rest("0 G v _ _ _ _")
+    assert game.see("1 G v _ _ _ _") == ["continued", "move"]

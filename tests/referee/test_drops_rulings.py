@@ -168,6 +168,7 @@ def test_a_piece_that_vanishes_is_no_objection_but_a_recount(dice):
     assert game.see("R:rrr Y:yyyy O:oooo G:gggr")[-1] == "recount"
     assert (game.status.phase, game.status.recount, game.status.certain) == ("recount", "red", False)
     assert game.status.result["scores"] == {"red": 7, "green": 7}
+    game.see("R: Y:yyyy O:oooo G:gggr")
     assert recount(game, "red", "rrrgc") == ["recounted", "finished"]
     assert (game.status.result, game.status.certain) == ({"scores": {"red": 6, "green": 7}, "winners": ["green"]}, True)
 
@@ -244,6 +245,7 @@ def test_play_goes_on_when_grabbed_tins_come_back():
 def test_the_recount_stops_once_the_last_candy_is_found():
     game = at(ONE_LEFT)
     assert game.give(End()) == ["recount"]
+    game.see("- Y:yyyy O:oooo G:ggr")
     assert recount(game, "red", "rrrgg") == ["recounted", "finished"]
     assert game.status.certain
 
@@ -251,6 +253,7 @@ def test_the_recount_stops_once_the_last_candy_is_found():
 def test_an_empty_tin_in_full_view_is_not_recounted():
     game = at("R: Y:yyyyrrr O:oooog G:ggr")
     game.give(End())
+    game.see("R: Y:yyyyrrr O:oooog -")
     assert recount(game, "green", "ggr") == ["recounted", "finished"]
 
 
@@ -377,3 +380,33 @@ def test_the_true_last_candy_replaces_a_supposed_one():
     assert game.see("R:rrg Y:yyyy O:oooo G:gggr", can_hide=True, arrived=twin) == ["move", "recount"]
     assert game.see("R:rrg Y:yyyy O:oooo G:gggrr", can_hide=True) == ["finished"]
     assert (held(game), held(game, "green"), game.status.certain) == ("grr", "gggrr", True)
+
+
+def test_a_card_is_not_believed_while_its_tin_is_still_full():
+    game = at(ONE_LEFT)
+    game.give(End())
+    game.see("R:rrrg Y:yyyy O:oooo -")
+    assert recount(game, "red", "gggr") + recount(game, "red", "gggr") == ["queried", "queried"]
+    assert (game.status.recount, game.status.query, held(game)) == ("red", "still-full", "grrr")
+    game.see("R: Y:yyyy O:oooo -")
+    assert recount(game, "red", "rrrgg") == ["recounted", "finished"]
+
+
+@pytest.mark.parametrize("card", ["rr", "rrrgy"], ids=["too few", "a fifth"])
+def test_a_surprising_card_gets_a_second_look_and_never_a_third(card):
+    game = at(ONE_LEFT)
+    game.give(End())
+    game.see("- Y:yyyy O:oooo G:ggr")
+    assert recount(game, "red", card) == ["queried"]
+    assert (game.status.query, held(game)) == ("surprise", "grrr")
+    assert recount(game, "red", card)[0] == "recounted"
+    assert (game.status.query, held(game)) == (None, "".join(sorted(card)))
+
+
+def test_five_of_a_kind_that_outlast_the_recount_leave_the_result_in_doubt():
+    game = at(ONE_LEFT)
+    game.give(End())
+    game.see("- - - -")
+    for tin, card in [("red", "rrrgy"), ("red", "rrrgy"), ("green", "ggr")]:
+        recount(game, tin, card)
+    assert (game.status.phase, game.status.certain) == ("finished", False)

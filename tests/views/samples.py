@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pi_companion.games import GAMES
 from pi_companion.referee.inputs import Options
+from pi_companion.referee.reasons import QUERIES
 from pi_companion.referee.status import Event, Objection, Repair, Status
 from pi_companion.views.common import advice_text, not_saving, refusal_text
 from pi_companion.views.view import Menu, Thumbnail, View
@@ -16,7 +17,8 @@ BLIND = ("no-camera", "untaught", "dark", "glare", "out-of-view", "covered", "te
 
 def stand(phase="playing", details=(), **fields):
     table = {"sun": 3, "cones": [["strawberry"], ["vanilla"], [], FULL, "melted", "gone"]}
-    usual = {"sun_steps": [None, None, None, 1, None, None], "served": [["vanilla"]], "melted": 1, "melting": None}
+    usual = {"sun_steps": [None, None, None, 1, None, None], "melted": 1, "melting": None}
+    usual |= {"served": [["vanilla"]], "served_from": [6]}
     return Status(**{"phase": phase, "options": Options(), "table": table, "details": usual | dict(details)} | fields)
 
 
@@ -84,11 +86,14 @@ WON = stand(
     owed="nothing",
     result={"won": True, "score": 13, "medal": "creamy caramel"},
     details={
+        "served": [FULL, ["vanilla"]],
+        "served_from": [6, 2],
         "rows": [{"tin": None, "items": FULL, "score": 4}, {"tin": None, "items": ["vanilla"], "score": 1}],
         "steps": [step(0, [0], 1, 1), step(0, [1], 1, 2), step(0, [2], 1, 3), step(0, [], 1, 4), step(1, [0], 1, 5)],
     },
 )
 UNSCORED = {"rows": [{"tin": None, "items": FULL, "score": None}] * 4, "steps": []}
+UNSCORED |= {"served": [FULL] * 4, "served_from": [1, 2, 3, 4]}
 LOST = replace(WON, result={"won": False, "score": 0, "medal": "popsicle"}, details=WON.details | UNSCORED)
 COLLECTED = machine(
     "finished",
@@ -134,6 +139,8 @@ def gallery():
         "blind roll": (CARLA, stand(sight="no-camera", roll="strawberry")),
         "blind turn": (DROPS, machine(sight="covered", roll="two", owed="drops", details={"drops": 2})),
         "turn": (DROPS, machine()),
+        "maybe empty": (DROPS, machine("recount", owed="recount", recount="red", may_be_empty=True)),
+        **{query: (DROPS, machine("recount", owed="recount", recount="green", query=query)) for query in QUERIES},
         "two": (DROPS, machine(roll="two", owed="drops", details={"drops": 2})),
         "own rod": (DROPS, machine(owed="move", details={"turn": None, "next": None})),
     }

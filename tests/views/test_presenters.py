@@ -34,14 +34,15 @@ DETAILS = {
     **{"asked": True, "by_the_rules": True, "place": "sun", "certain": True, "result": WON.result},
     **{"tin": "green", "square": 3, "pieces": ["red", "cracker"], "start": None},
 }
-TIN_EVENTS = {"recount", "recounted", "shift", "drop"}
+TIN_EVENTS = {"recount", "recounted", "queried", "shift", "drop"}
 
 
 def event(kind, **details):
     if kind in reasons.MOVES:
         usual = {key: DETAILS[key] for key in reasons.MOVES[kind]} | {"kind": kind, "revised": False}
         return Event(1, "move", usual | details)
-    return Event(1, kind, {key: DETAILS[key] for key in reasons.EVENTS[kind]} | details)
+    usual = DETAILS | {"reason": "surprise"} if kind == "queried" else DETAILS
+    return Event(1, kind, {key: usual[key] for key in reasons.EVENTS[kind]} | details)
 
 
 def assert_reads_well(text):

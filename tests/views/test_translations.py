@@ -10,15 +10,13 @@ from pi_companion.views.oled import font
 from pi_companion.words import LANGUAGES, LOCALE, ngettext, use_language
 
 MESSAGES = runpy.run_path(str(Path(__file__).parents[2] / ".ci" / "messages.py"))
-TRANSLATED = "views"
-"""The folder, within the package, whose every message must be translated."""
 
 each_language = pytest.mark.parametrize("code", sorted(LANGUAGES.keys() - {"en"}))
 
 
 @pytest.fixture(scope="module")
 def template():
-    return MESSAGES["extract"](LOCALE.parent / TRANSLATED)
+    return MESSAGES["extract"]()
 
 
 def entries(code):

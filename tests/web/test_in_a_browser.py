@@ -1,11 +1,14 @@
 """Chromium against the real daemon."""
 
+import itertools
 import json
+import math
 import re
 
 import pytest
 from playwright.sync_api import expect
 
+from pi_companion import controls
 from pi_companion.config import Web
 from pi_companion.simulator.acts import Act
 from pi_companion.web.scoreboard import Scoreboard
@@ -118,25 +121,36 @@ def test_drops_and_co_is_played_to_the_winner(evening):
     assert sorted(winners) == sorted(f"#tin-{color}" for color in children.result["winners"])
 
 
-def test_a_box_is_taught_from_its_pixels(evening, tmp_path):
-    game = evening(box=1)
+LESSONS = {
+    CARLA: ("Cone 1", "Empty space", "Cone", "Cone, Caramel, Strawberry, Pistachio"),
+    DROPS: ("Red tin", "Empty space", "Green tin", "Green tin, Cracker, Red candy"),
+}
+"""The first handle, and the last place in each layout."""
+FIRST_TURNS = {
+    CARLA: (stand(), "pistachio", stand([], ["pistachio"]), "Cone, Pistachio"),
+    DROPS: (tins(), "two", tins(yellow=["green"]), "Yellow tin, Green candy"),
+}
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_box_is_taught_from_its_pixels_on_a_phone(evening, tmp_path, name):
+    game = evening(name, box=1)
     rig, page = game.rig, game.page
+    handle, *last_places = LESSONS[name]
+    start, face, table, seen = FIRST_TURNS[name]
+    page.set_viewport_size({"width": 390, "height": 844})
     rig.wait(2)
 
     def step():
         return (rig.desk.setup()["teaching"] or {}).get("step")
 
     game.tap("For grown-ups", "Teach a box")
-    page.locator("dialog").get_by_role("button", name="Carla Caramel").click()
+    page.locator("dialog").get_by_role("button", name=rig.game.title).click()
     game.obey()
     game.until(page.get_by_alt_text("What the camera sees").is_visible)
     game.command("Next")
-    for picture, sixth in {
-        "bare": "Empty space",
-        "start": "Cone",
-        "sample": "Cone, Caramel, Strawberry, Pistachio",
-    }.items():
-        expect(page.locator(".layout .place").last).to_have_attribute("aria-label", re.compile(f": {sixth}($|\\.)"))
+    for picture, last in zip(("bare", "start", "sample"), last_places, strict=True):
+        expect(page.locator(".layout .place").last).to_have_attribute("aria-label", re.compile(f": {last}($|\\.)"))
         rig.directions.put(picture)
         rig.wait(1)
         game.command("Take the picture")
@@ -145,17 +159,20 @@ def test_a_box_is_taught_from_its_pixels(evening, tmp_path):
 
     page.wait_for_function("() => document.querySelector('.overlay img')?.naturalWidth")
     before = rig.desk.setup()["teaching"]
-    page.locator(".handle").first.press("ArrowRight")
+    boxes = [each.bounding_box() for each in page.locator(".handle").all()]
+    for one, other in itertools.combinations(boxes, 2):
+        assert math.dist((one["x"], one["y"]), (other["x"], other["y"])) >= one["width"] - 1
+    game.button(f"Point: {handle}").press("ArrowRight")
     game.command("Learn again")
     game.until(lambda: rig.desk.setup()["teaching"]["revision"] > before["revision"])
-    rig.directions.put(Act(stand(), None, 0))
+    rig.directions.put(Act(start, None, 0))
     game.command("Keep it")
     game.until(lambda: rig.view.mode == "play")
-    assert (tmp_path / "profiles" / f"{CARLA}.profile").exists()
+    assert (tmp_path / "profiles" / f"{name}.profile").exists()
 
-    game.throw("roll", "pistachio")
-    rig.lay(stand([], ["pistachio"]), 2)
-    game.sees(2, "Cone, Pistachio")
+    game.throw("roll", face)
+    rig.lay(table, 2)
+    game.sees(2, seen)
 
 
 def test_a_misread_cone_and_sun_are_corrected_by_tapping(evening):
@@ -191,6 +208,40 @@ def test_a_misread_tin_is_corrected_by_tapping(evening):
     game.sees(2, "Yellow tin, Orange candy")
 
 
+def test_a_tin_whose_count_is_a_guess_says_so(evening):
+    game = evening(DROPS)
+    game.rig.lay(tins())
+    game.rig.roll("two")
+    game.rig.lay(tins(yellow=["red"]))
+    game.rig.lay(tins())
+    game.sees(2, "Yellow tin, Red candy. Not sure")
+    expect(game.page.locator(".place use[href='#unknown']")).to_have_count(1)
+
+
+def test_a_served_cone_is_corrected_by_tapping_it_in_the_ending(evening):
+    game = evening()
+    rig, page = game.rig, game.page
+    rig.lay(stand())
+    for face, table in (("vanilla", stand([], ["vanilla"])), ("kid", stand([], "gone"))):
+        rig.roll(face)
+        rig.lay(table)
+    rig.post(controls.Act("end"))
+    game.command("Place 2: Cone, Vanilla", "Caramel: one more", "Strawberry: one more", "Save")
+    game.button("Place 2: Cone, Caramel, Strawberry, Vanilla").wait_for()
+    page.clock.fast_forward(SPEED_UP_MS)
+    expect(page.locator(".row .score")).to_have_text("4")
+
+
+def test_a_tin_is_corrected_by_tapping_it_in_the_ending(evening):
+    game = evening(DROPS)
+    rig = game.rig
+    rig.lay(tins(order := ("green", "orange", "yellow", "red")))
+    rig.roll("two")
+    rig.lay(tins(order, **{color: [color] * 4 for color in order}))
+    game.command("Place 4: Red tin" + ", Red candy" * 4, "Cracker: one more", "Save")
+    assert [(row.score, row.winner) for row in rig.view.ending.rows] == [(7, False), *[(8, True)] * 3]
+
+
 def test_an_unpaired_page_gets_no_picture_and_changes_nothing_until_it_pairs(evening):
     game = evening(always_pair=True)
     rig, page = game.rig, game.page
@@ -218,8 +269,9 @@ def test_an_unpaired_page_gets_no_picture_and_changes_nothing_until_it_pairs(eve
     code = rig.view.menu.entries[0]
     expect(page.locator(".sentence")).to_have_text("A grown-up is setting things up.")
     assert code not in page.content()
+    expect(page.locator(".hero")).to_contain_text("pi-companion pair")
 
-    game.tap("Pair this device")
+    page.locator(".hero").get_by_role("button", name="Pair this device").click()
     page.get_by_label("Pairing code").fill("not it")
     game.tap("Pair")
     expect(page.locator("dialog .error")).to_have_text("This code is wrong, used or too old.")
@@ -227,6 +279,8 @@ def test_an_unpaired_page_gets_no_picture_and_changes_nothing_until_it_pairs(eve
     game.tap("Pair")
     game.command("Undo")
     game.command("Back to the game")
+    game.until(lambda: not rig.view.menu)
+    rig.wait(1)
     page.reload()
     game.button("Roll").wait_for()
     assert game.throw("roll", "sun") == "sun"

@@ -195,13 +195,13 @@ def test_keys_press_the_buttons_but_not_behind_a_sheet(serve, visit, host):
 
 
 def test_a_handle_is_dragged_in_fractions_of_the_picture(serve, visit, host):
-    handles = {"left": [0.25, 0.5], "right": [0.75, 0.5]}
+    handles = {"cone 1": [0.25, 0.5], "cone 6": [0.75, 0.5]}
     host.teaching = {"game": "carla-caramel", "step": "check", "handles": handles, "revision": 1}
     page = visit(serve())
     picture = page.locator(".overlay").bounding_box()
-    page.get_by_label("Point: left").hover()
+    page.get_by_label("Point: Cone 1").hover()
     page.mouse.down()
     page.mouse.move(picture["x"] + picture["width"] * 0.4, picture["y"] - 50)
     page.mouse.up()
     page.get_by_role("button", name="Learn again").click()
-    assert wait_for_posts(page, host, 1) == [MoveHandles({"left": pytest.approx((0.4, 0), abs=0.005)})]
+    assert wait_for_posts(page, host, 1) == [MoveHandles({"cone 1": pytest.approx((0.4, 0), abs=0.005)})]

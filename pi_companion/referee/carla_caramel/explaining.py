@@ -96,8 +96,8 @@ def _free_moves(start: Story, reading: StandReading) -> Iterator[Story]:
                 if not (unseen or _hinted(before, move, reading)):
                     continue
                 longer = _extend(story, before, move, FREE_MOVE_COST)
-                if unseen:
-                    longer = replace(longer, position=replace(longer.position, guessed=True))
+                if unseen and isinstance(move, Scoop):
+                    longer = replace(longer, position=replace(longer.position, guessed=move.space))
                 if _likeness(longer.position) not in met:
                     met.add(_likeness(longer.position))
                     stories.append(longer)

@@ -26,6 +26,9 @@ def watch(stand: Stand, raw: StandReading, t: float) -> Verdict[Stand]:
     stories = explain(stand, reading, t)
     best = stories[0]
     if not best.conflicts:
+        if stand.own_dice and reading.sun.sure == 0 and any(isinstance(made.move, Serve) for made in best.made):
+            # With no roll to go by, only the sun being gone too tells putting cones away from serving them.
+            return Verdict(stand, abandoned=True)
         verdict = _accept(stand, stories, reading, t)
         return replace(verdict, game=_forget_misreads(verdict.game, raw))
     if stand.finished:

@@ -21,8 +21,8 @@ class Position:
     rules: State
     melting: tuple[tuple[int, tuple[str, ...]], ...] = ()
     """Each cone that is still to be flipped, with the scoops it had."""
-    guessed: bool = False
-    """A cone was served whose scoops were never seen."""
+    guessed: int | None = None
+    """The space of a served cone whose scoop was never seen."""
 
     def cone(self, space: int) -> Cone:
         if space in self.rules.served:

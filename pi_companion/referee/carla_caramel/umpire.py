@@ -44,11 +44,10 @@ class CarlaUmpire:
 
     def adopt(self, game: Stand, reading: StandReading, unwatched: bool) -> tuple[Stand, bool]:
         now = _placed(game.now, reading)
-        unseen = any(not now.rules.cones[space - 1] for space in now.rules.served)
         allowed = all(len(set(scoops)) == len(scoops) <= FULL for scoops in now.rules.cones)
         # Nobody knows whether the last roll has been played: it may be, but it is not owed.
         rivals = (now,) if now.rules.roll and not now.rules.result else ()
-        doubtful = game.doubtful or unwatched or unseen
+        doubtful = game.doubtful or unwatched
         return replace(game, now=now.rolled(None), earlier=(), rivals=rivals, doubtful=doubtful), allowed
 
     def check(self, correction: Correct) -> None:
@@ -56,6 +55,9 @@ class CarlaUmpire:
 
     def correct(self, game: Stand, correction: Correct, reading: StandReading, t: float) -> Verdict[Stand]:
         place, said = PLACES[correction.place], _as_reading(correction)
+        if (scoops := _served_scoops(correction)) is not None:
+            gone = self.correct(game, replace(correction, value="gone"), reading, t)
+            return replace(gone, game=replace(gone.game, now=_served_with(gone.game.now, place, scoops), earlier=()))
         seen, meant = (_at(place, reading), _at(place, said))
         misreads = tuple(misread for misread in game.misreads if misread.place != place)
         verdict = following.watch(replace(game, misreads=()), said, t)
@@ -78,7 +80,7 @@ class CarlaUmpire:
     def end(self, game: Stand, reading: StandReading, asked: bool) -> Stand:
         return replace(game, now=replace(game.now, melting=()), called_off=game.now.rules.result is None)
 
-    def recount(self, game: Stand, given: Recount) -> Stand:
+    def recount(self, game: Stand, given: Recount, reading: StandReading) -> Stand:
         return game
 
     def warnings(self, game: Stand) -> Sequence[Call]:
@@ -92,6 +94,7 @@ class CarlaUmpire:
         details: Json = {
             "sun_steps": [None if rules.result or game.finished else rules.steps_to_melt(n) for n in SPACES],
             "served": [list(scoops) for scoops in served],
+            "served_from": list(rules.served),
             "melted": len(rules.melted),
             "melt_limit": rules.melt_limit,
             "melting": now.melting[0][0] if now.melting else None,
@@ -112,7 +115,7 @@ class CarlaUmpire:
             owed=owed,
             targets=targets,
             result=result,
-            certain=not (game.doubtful or now.guessed or disputed),
+            certain=all(served) and not (game.doubtful or now.guessed or disputed),
             by_the_rules=not game.called_off,
             details=details,
         )
@@ -134,8 +137,31 @@ def _as_reading(correction: Correct) -> StandReading:
     if correction.value is None:
         raise ValueError("a correction needs a value")
     value = list(correction.value) if isinstance(correction.value, tuple) else correction.value
+    value = value if _served_scoops(correction) is None else "gone"
     cones = [value if space == PLACES[correction.place] else None for space in SPACES]
     return StandReading.from_table({"sun": value if correction.place == "sun" else None, "cones": cones})
+
+
+def _served_scoops(correction: Correct) -> tuple[str, ...] | None:
+    """What the kid got, if the value is {"served": [flavors]}."""
+    if correction.place == "sun" or not isinstance(correction.value, dict):
+        return None
+    fields = {str(key).strip().lower(): value for key, value in correction.value.items()}
+    scoops = StandReading.from_table({"sun": None, "cones": [fields.get("served")] * CONES}).cones[0].sure
+    if not scoops or isinstance(scoops, str):
+        raise ValueError('a served cone must be {"served": [its flavors]}')
+    return scoops
+
+
+def _served_with(position: Position, space: int, scoops: tuple[str, ...]) -> Position:
+    rules = replace(
+        position.rules,
+        cones=put(position.rules.cones, space - 1, scoops),
+        served=_listed(position.rules.served, space, True),
+        melted=_listed(position.rules.melted, space, False),
+    )
+    melting = tuple(melt for melt in position.melting if melt[0] != space)
+    return Position(rules, melting, None if position.guessed == space else position.guessed)
 
 
 def _placed(position: Position, reading: StandReading) -> Position:

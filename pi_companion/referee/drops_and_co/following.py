@@ -37,6 +37,10 @@ class Machine:
     grabbed: bool = False
     """The end was not called, so play goes on if the tins come back."""
     recounted: tuple[str, ...] = ()
+    queried: tuple[str, str] | None = None
+    """The tin whose last card was not believed, and why."""
+    surprised: tuple[str, ...] = ()
+    """The tins that have had their second look."""
     given_up: bool = False
 
     @property

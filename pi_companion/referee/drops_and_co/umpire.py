@@ -107,9 +107,12 @@ class DropsUmpire:
             count[color] = replace(tin, sought=open_to_doubt)
         return replace(game, count=count, ended=True, grabbed=not asked)
 
-    def recount(self, game: Machine, given: Recount) -> Machine:
+    def recount(self, game: Machine, given: Recount, reading: MachineReading) -> Machine:
         if given.tin not in COLORS or not set(given.pieces) <= set(PIECES):
             return game
+        if given.tin == game.to_recount and (query := _query(game, given, reading)):
+            surprised = (*game.surprised, given.tin) if query == "surprise" else game.surprised
+            return replace(game, queried=(given.tin, query), surprised=surprised)
         recounted = tuple(dict.fromkeys((*game.recounted, given.tin)))
         count = {**game.count, given.tin: Tin(tuple(sorted(given.pieces)))}
         # Once the candies add up, the search for the last one is over; if they no longer do, it begins.
@@ -119,7 +122,7 @@ class DropsUmpire:
             tin = count[color]
             sought = (short and (tin.sought or not game.rules.candies_left)) or bool(surplus & set(tin.held))
             count[color] = replace(tin, sought=sought)
-        return replace(game, count=count, recounted=recounted, ended=True)
+        return replace(game, count=count, recounted=recounted, queried=None, ended=True)
 
     def warnings(self, game: Machine) -> Sequence[Call]:
         return ()
@@ -160,6 +163,8 @@ class DropsUmpire:
             roll=rules.roll,
             owed="recount" if game.to_recount else "nothing",
             recount=game.to_recount,
+            query=game.queried[1] if game.queried and game.queried[0] == game.to_recount else None,
+            may_be_empty=game.to_recount is not None and not game.count[game.to_recount].settled,
             result={"scores": result.scores, "winners": list(result.winners)},
             certain=not (set(details["doubtful"]) & set(rules.players) or (too_many and game.recounted)),
             by_the_rules=bool(details["doubtful"]) or not rules.candies_left,
@@ -173,6 +178,17 @@ def _owed(game: Machine) -> str:
     if game.shift_owed:
         return "shift"
     return {None: "roll", "cracker": "crackers"}.get(game.turns.roll, "drops")
+
+
+def _query(game: Machine, given: Recount, reading: MachineReading) -> str | None:
+    """Why the card cannot be all that the tin held."""
+    if views(reading, None).get(given.tin, TinReading()).pieces.sure:
+        return "still-full"
+    elsewhere = [piece for color, tin in game.count.items() if color != given.tin for piece in tin.settled]
+    fifth = any(given.pieces.count(piece) + elsewhere.count(piece) > OF_A_KIND for piece in given.pieces)
+    too_few = len(given.pieces) < len(game.count[given.tin].settled)
+    # The count may be what is wrong, so a second look settles it.
+    return "surprise" if (fifth or too_few) and given.tin not in game.surprised else None
 
 
 def _views(game: Machine, reading: MachineReading) -> dict[str, TinReading]:

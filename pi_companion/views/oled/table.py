@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from pi_companion.views.oled import font
 from pi_companion.views.oled.icons import SMALL
 from pi_companion.views.oled.screen import BLACK, LINE_SECONDS, WHITE, WIDTH, Screen
-from pi_companion.views.view import Arrow, Kit, Place, View
+from pi_companion.views.repairs import as_it_lies
+from pi_companion.views.view import Arrow, Place, View
 
 PANEL = 43
 """The width of the large picture's panel."""
@@ -90,7 +90,7 @@ def columns(screen: Screen, left: int, arrows: Sequence[Arrow] = ()) -> list[tup
     floor = _FLOOR - holder + 1
     targets = {target for arrow in arrows for target in arrow.targets}
     tops = []
-    for number, place in enumerate(_as_it_lies(view, arrows), 1):
+    for number, place in enumerate(_simplified(view, arrows), 1):
         middle = WIDTH - 1 - width * (len(view.places) - number + 1) + (width - 1) // 2
         marked = any(arrow.source == number and place.items[-1:] == (arrow.thing,) for arrow in arrows)
         if place.marker:
@@ -107,30 +107,21 @@ def columns(screen: Screen, left: int, arrows: Sequence[Arrow] = ()) -> list[tup
     return tops
 
 
-def _as_it_lies(view: View, arrows: Sequence[Arrow]) -> list[Place]:
-    """The view holds the table as it should be, but an arrow must start at the thing that it moves."""
+def _simplified(view: View, arrows: Sequence[Arrow]) -> list[Place]:
+    """The table as it lies, with the things that these arrows move on top."""
     if not arrows:
         return list(view.places)
-    kit = view.kit or Kit((), (), 0)
     # A heap of pieces would only distract from the one that matters.
-    places = [Place(place.holder, place.items if kit.most <= _STACK else ()) for place in view.places]
-    for arrow in view.arrows:
-        if len(arrow.targets) == 1 and isinstance(target := arrow.targets[0], int):
-            place = places[target - 1]
-            if arrow.thing in kit.holders and isinstance(arrow.source, str):
-                places[target - 1] = Place("gap")
-            elif arrow.thing in place.items:
-                places[target - 1] = Place(place.holder, tuple(item for item in place.items if item != arrow.thing))
-    for arrow in view.arrows:
-        if isinstance(arrow.source, int) and arrow.thing in kit.holders:
-            places[arrow.source - 1] = Place(arrow.thing)
-    for arrow in arrows:
-        if isinstance(arrow.source, int):
-            place = places[arrow.source - 1]
-            if arrow.thing == kit.marker:
-                places[arrow.source - 1] = replace(place, marker=arrow.thing)
-            elif arrow.thing in kit.items:
-                places[arrow.source - 1] = Place(place.holder, (*place.items[: _STACK - 1], arrow.thing))
+    room = _STACK if view.kit and view.kit.most <= _STACK else 0
+    places = []
+    for number, place in enumerate(as_it_lies(view), 1):
+        moved = [arrow.thing for arrow in arrows if arrow.source == number and arrow.thing in place.items][:1]
+        others = list(place.items)
+        for thing in moved:
+            others.remove(thing)
+        # The arrows travel where the marker stands.
+        marker = place.marker if place.marker == arrows[0].thing else None
+        places.append(Place(place.holder, (*others[: max(0, room - len(moved))], *moved), marker))
     return places
 
 

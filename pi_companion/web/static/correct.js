@@ -7,7 +7,8 @@ import { closeSheet, openSheet, updateSheet } from "./sheet.js";
 import { nameOf, t } from "./words.js";
 
 const PREVIEW = [210, 400];
-const HOLDS_NOTHING = ["gap", "cone-melted"];
+const HOLDS_NOTHING = "cone-melted";
+const SERVED = "gap"; // Its items are those that the kid got.
 
 const choice = (symbol, label, isChosen, choose) =>
   button(symbol, label, () => {
@@ -48,18 +49,20 @@ export function correctPlace(number) {
     title: () => t("Correct place {number}", { number }),
     holds: ({ view }) => Boolean(view.kit && view.places[number - 1]) && view.game === (game ??= view.game),
     data({ view }) {
-      const { holder, items } = view.places[number - 1];
-      draft ??= { holder, items: items.filter((item) => view.kit.items.includes(item)) };
+      const { holder, items, served } = view.places[number - 1];
+      draft ??= { holder, items: [...items, ...served].filter((item) => view.kit.items.includes(item)) };
       return draft;
     },
     draw: ({ view: { kit } }) => [
       html("div", { class: "choices" },
         kit.holders.map((holder) =>
-          choice(holder, nameOf(holder), holder === draft.holder, () => {
-            draft = { holder, items: HOLDS_NOTHING.includes(holder) ? [] : draft.items };
+          choice(holder === SERVED ? "kid-happy" : holder, holder === SERVED ? t("Served") : nameOf(holder), holder === draft.holder, () => {
+            draft = { holder, items: holder === HOLDS_NOTHING ? [] : draft.items };
           }))),
+      draft.holder === SERVED && html("p", { class: "hint" }, t("What did the kid get?")),
       html("div", { class: "editor" },
-        html("div", { class: "preview" }, framePile(draft, ...PREVIEW).frame),
+        html("div", { class: "preview" },
+          framePile(draft.holder === SERVED ? { ...draft, holder: kit.holders[0] } : draft, ...PREVIEW).frame),
         html("div", {}, kit.items.map((item) => drawCounter(item, draft, kit)))),
       footer(() => ({ edit: number, ...draft }), !kit.holders.includes(draft.holder) || draft.items.length > kit.most),
     ],
@@ -69,7 +72,7 @@ export function correctPlace(number) {
 function drawCounter(item, draft, kit) {
   const thing = nameOf(item);
   const count = draft.items.filter((each) => each === item).length;
-  const isFull = draft.items.length >= kit.most || HOLDS_NOTHING.includes(draft.holder);
+  const isFull = draft.items.length >= kit.most || draft.holder === HOLDS_NOTHING;
   const step = (sign, label, disabled, change) =>
     html("button", { type: "button", class: "tool", "aria-label": label, disabled, onclick: () => {
       change();

@@ -1,7 +1,8 @@
 // The end of a game: counted step by step, in time with the box, up to the award.
 
 import { classes, fill, html, icon, picture, prefersStillness, roundButton } from "./dom.js";
-import { framePile, stacks } from "./pile.js";
+import { describePile, framePile, stacks } from "./pile.js";
+import { tappable } from "./table.js";
 import { t } from "./words.js";
 
 const CONFETTI = 48;
@@ -10,16 +11,16 @@ const PILE = { stacked: [136, 380], heaped: [210, 440] };
 
 /**
  * `secondsAgo` lets a page that comes late join the count where it is.
- * `changed` is called when counting starts again or ends.
+ * `changed` is called when counting starts again or ends, and `correct`, if there is one, with a tapped row's place.
  */
-export function drawEnding(ending, secondsAgo, changed) {
+export function drawEnding(ending, secondsAgo, changed, correct) {
   const node = html("div", { "--rows": ending.rows.length });
   let timer;
 
   function count(from) {
     clearTimeout(timer);
     const started = performance.now() - from * 1000;
-    const rows = ending.rows.map((row) => drawRow(row, ending));
+    const rows = ending.rows.map((row) => drawRow(row, ending, correct));
     const total = html("output", { class: "total", "aria-live": "off" }, ending.score !== null && "0");
     const prize = html("div", { class: "prize" }, icon("ui-bonus", "awaited"), total);
     node.className = classes("ending counting", !ending.certain && "doubtful");
@@ -60,11 +61,13 @@ export function drawEnding(ending, secondsAgo, changed) {
 
 const inDoubt = (score, { certain }) => (certain ? String(score) : `${score}?`).replace("-", "−");
 
-function drawRow(row, ending) {
+function drawRow(row, ending, correct) {
   const { frame, itemNodes, holderNode } = framePile(row, ...(stacks(row.holder) ? PILE.stacked : PILE.heaped));
   const score = html("output", { class: "score", "aria-live": "off" });
   const points = html("div", { class: "points", "aria-hidden": true });
-  const node = html("div", { class: "row" }, points, frame, score);
+  const label = t("Place {number}: {things}", { number: row.place, things: describePile(row) });
+  const tap = correct && row.place ? tappable(label, () => correct(row.place)) : {};
+  const node = html("div", { class: "row", ...tap }, points, frame, score);
   let sum = 0;
   itemNodes.forEach((item) => item.classList.add("waiting"));
   return {

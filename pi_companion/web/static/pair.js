@@ -9,6 +9,11 @@ export function openPairing() {
   openSheet({ title: () => t("Pair this device"), holds: ({ paired }) => !paired, draw });
 }
 
+export const whereTheCodeIs = () =>
+  html("p", { class: "hint" },
+    t("Hold COIN and UNDO together to open the box's menu, which has the code. Or run: {command}",
+      { command: "pi-companion pair" }));
+
 function draw() {
   const input = html("input", {
     class: "code", inputmode: "numeric", autocomplete: "one-time-code", maxlength: 12, required: true, autofocus: true,
@@ -25,9 +30,7 @@ function draw() {
 
   return html("form", { onsubmit },
     html("p", {}, t("The buttons and the camera's pictures are for paired devices only.")),
-    html("p", { class: "hint" },
-      t("Hold COIN and UNDO together to open the box's menu, which has the code. Or run: {command}",
-        { command: "pi-companion pair" })),
+    whereTheCodeIs(),
     html("label", {}, t("Pairing code"), input),
     error,
     html("footer", {}, button("ui-lock", t("Pair"), null, { type: "submit", class: "button primary" })));

@@ -6,6 +6,7 @@ import { correctMarker, correctPlace } from "./correct.js";
 import { button, classes, find, html, icon, picture, refill } from "./dom.js";
 import { drawEnding } from "./ending.js";
 import { control } from "./link.js";
+import { openPairing, whereTheCodeIs } from "./pair.js";
 import { isSheetOpen } from "./sheet.js";
 import { drawTable, widthFor } from "./table.js";
 import { t } from "./words.js";
@@ -30,8 +31,8 @@ export function showPlay(given = state) {
   refill(now, [hasTable, face, faces, tumbling, prompt, turn, moveOf(view)], () => hasTable && drawNow(view));
   refill(panel, paired && wanted(view), () => paired && drawPanel(view));
   if (hasTable) showTable(view, paired);
-  else if (view.ending) refill(stage, view.ending, () => drawEnding(view.ending, state.ended_ago, () => showPlay()));
-  else refill(stage, [view, offersTeaching()], () => (view.menu ? drawMenu(view.menu) : drawHero(view)));
+  else if (view.ending) showEnding(view, paired);
+  else refill(stage, [view, paired, offersTeaching()], () => (view.menu ? drawMenu(view.menu) : drawHero(view)));
   if (!hasTable) lastTable = null;
 
   // The sentence would give the roll or the score away.
@@ -56,6 +57,11 @@ function showTable(view, paired) {
   refill(stage, [places, arrows, progress, warning_lights, turn, tumbling, kit, width], () =>
     drawTable(view, width, { before: lastTable, edit }));
   lastTable = view;
+}
+
+function showEnding({ ending, kit }, paired) {
+  refill(stage, [ending, paired], () =>
+    drawEnding(ending, state.ended_ago, () => showPlay(), paired && kit ? correctPlace : null));
 }
 
 function drawNow(view) {
@@ -111,7 +117,11 @@ const offersTeaching = () =>
 function drawHero(view) {
   return html("div", { class: "hero" },
     html("div", { class: "hero-pictures" }, drawNow(view)),
-    offersTeaching() && button("camera", t("Teach a box"), chooseBox, { class: "button primary" }));
+    offersTeaching() && button("camera", t("Teach a box"), chooseBox, { class: "button primary" }),
+    !state.paired && [
+      button("ui-lock", t("Pair this device"), openPairing, { class: "button primary" }),
+      whereTheCodeIs(),
+    ]);
 }
 
 function drawMenu({ entries, selected, symbols }) {

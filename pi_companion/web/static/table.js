@@ -11,6 +11,7 @@ const WIDEST = 1240;
 const EDGE = 12;
 const MARKER = 128;
 const KID = 100;
+const DOUBT = 70;
 const DRIPS = { on: 1, slow: 2, fast: 3 }; // So that a warning does not rest on color or motion.
 const SLIDE_MS = 700;
 
@@ -55,7 +56,7 @@ export function drawTable(view, width, { before, edit } = {}) {
     drawArrows(view, scene));
 }
 
-function tappable(label, act) {
+export function tappable(label, act) {
   const onkeydown = (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
@@ -102,6 +103,7 @@ function drawPlace(view, scene, place, number, before, edit) {
   const label = [
     t("Place {number}: {things}", { number, things: describePile(place) }),
     place.marker && nameOf(place.marker),
+    place.doubtful && nameOf("unknown"),
     warning === "fast" && t("Melts next"),
     isTarget && t("Play here"),
   ].filter(Boolean).join(". ");
@@ -113,6 +115,7 @@ function drawPlace(view, scene, place, number, before, edit) {
   },
   svg("rect", { class: "lane", x: 4 - column / 2, y: roof - floor - 40, width: column - 8, height: floor - roof + 36, rx: 20 }),
   pile.node,
+  place.doubtful && stamp("unknown", { x: pile.spots.holder.size * 0.36, y: -DOUBT / 2, size: DOUBT }),
   drips > 0 && drawDrips(drips, Math.max(pile.spots.top - 30, roof - floor + 26)),
   isTarget && !view.arrows.length && drawPointer(drips ? 40 : Math.max(pile.spots.top - 16, roof - floor + 80), drips > 0),
   svg("text", { class: "number", y: 42 }, String(number)));

@@ -4,7 +4,7 @@ import { liveCamera } from "./camera.js";
 import { button, clamp, classes, fill, find, html, icon, refill } from "./dom.js";
 import { control } from "./link.js";
 import { drawTable } from "./table.js";
-import { t } from "./words.js";
+import { nameOf, t } from "./words.js";
 
 const LAYOUT_WIDTH = 900;
 const NUDGE = 0.004; // Of the picture, for each press of an arrow key.
@@ -82,9 +82,28 @@ function drawActions({ step, waiting }, isUnlearned) {
 function drawOverlay({ handles, revision }) {
   const image = html("img", { src: `/api/overlay?revision=${revision}`, alt: t("What was found"), draggable: "false" });
   const frame = html("div", { class: "overlay" }, image);
-  image.addEventListener("load", () => frame.style.setProperty("--aspect", image.naturalWidth / image.naturalHeight));
+  const pan = html("div", { class: "pan" }, frame);
+  const points = Object.values(handles);
+  const middle = (axis) => (Math.min(...points.map((at) => at[axis])) + Math.max(...points.map((at) => at[axis]))) / 2;
+  image.addEventListener("load", () => {
+    frame.style.setProperty("--aspect", image.naturalWidth / image.naturalHeight);
+    frame.style.setProperty("--apart", Math.max(nearest(points, image), NUDGE));
+    pan.scrollTo(middle(0) * frame.clientWidth - pan.clientWidth / 2, middle(1) * frame.clientHeight - pan.clientHeight / 2);
+  });
   frame.append(...Object.entries(handles).map(([name, point]) => drawHandle(name, point, frame)));
-  return frame;
+  return pan;
+}
+
+/** The least distance between two points, in widths of the picture. */
+function nearest(points, { naturalWidth, naturalHeight }) {
+  const apart = ([x, y], [otherX, otherY]) => Math.hypot(x - otherX, ((y - otherY) * naturalHeight) / naturalWidth);
+  return Math.min(1, ...points.flatMap((point, index) => points.slice(0, index).map((other) => apart(point, other))));
+}
+
+/** A handle is named by a symbol and a number, or by a tin's color. */
+function labelOf(name) {
+  const [word, number] = name.split(" ");
+  return number ? `${nameOf(word)} ${number}` : nameOf(`tin-${word}`);
 }
 
 function drawHandle(name, point, frame) {
@@ -101,7 +120,8 @@ function drawHandle(name, point, frame) {
   }
 
   const node = html("button", {
-    type: "button", class: "handle", "--x": x, "--y": y, title: name, "aria-label": t("Point: {name}", { name }),
+    type: "button", class: "handle", "--x": x, "--y": y,
+    "data-label": labelOf(name), "aria-label": t("Point: {name}", { name: labelOf(name) }),
     onpointerdown(event) {
       node.setPointerCapture(event.pointerId);
       grip = { x, y, clientX: event.clientX, clientY: event.clientY };

@@ -1,4 +1,4 @@
-"""A view holds the table as it should be. The page shows it as it lies, so that an arrow starts at its thing."""
+"""A view holds the table as it should be. Screens show it as it lies, so that an arrow starts at its thing."""
 
 from dataclasses import replace
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pi_companion.web.repairs import as_it_lies
+from pi_companion.views.repairs import as_it_lies
 from tests.rig import DROPS, Rig, stand, tins
 
 
