@@ -20,9 +20,9 @@ STEPS = 40_000
 BATCH = 8
 POOL = 3000
 """Scenes kept for painting anew. Every other step replaces the oldest, since a scene costs ten paintings."""
-LEARNING_RATE = 4e-3
+LEARNING_RATE = 3.5e-3
 WARM_UP = 400
-COOLING = 0.5
+COOLING = 0.7
 """The last share of the steps, over which the learning rate falls to nothing."""
 EASY = 0.3
 """The weight of a cell that is already right."""

@@ -62,14 +62,14 @@ class _Edition:
 def lay_out(rng: Generator) -> Layout:
     pitch = PITCH * rng.triangular(0.8, 1, 1.2)
     width = pitch * rng.triangular(0.7, 0.91, 0.99)
-    is_round = rng.random() < 0.5
+    is_round = rng.random() < 0.45
     half = (width / 2, width / 2 * (1 if is_round else rng.uniform(0.82, 1.08)))
     radius = width / 2 * rng.triangular(0.17, 0.26, 0.35)
     edition = _Edition(
         half=half,
         corner=min(half) * (1 if is_round else rng.uniform(0.15, 0.65)),
         height=width * rng.triangular(0.18, 0.35, 0.6),
-        wall=rng.uniform(1.3, 3.2),
+        wall=rng.triangular(1.1, 1.8, 3.4),
         taper=rng.choice([0, rng.uniform(0, 0.15)]),
         radius=radius,
         thickness=radius * rng.uniform(0.55, 1.25),
@@ -80,25 +80,25 @@ def lay_out(rng: Generator) -> Layout:
     _add_machine(rng, layout, edition)
     first = rng.uniform(-0.5, 0.5) * pitch
     squares = first + pitch * np.arange(-2, 3)
-    if rng.random() < 0.35:
+    if rng.random() < 0.3:
         _add_base(rng, layout.view, squares, width / 2)
     for x in squares:
-        if abs(x) < SIZE[0] / 2 + half[0] - 6 and rng.random() < 0.86:
+        if abs(x) < SIZE[0] / 2 + half[0] - 6 and rng.random() < 0.84:
             at = (x + rng.uniform(-0.5, 0.5) * (pitch - width), rng.uniform(-2.5, 2.5))
             _add_tin(rng, layout, edition, at, 0 if is_round else rng.normal(0, 0.05))
-        elif rng.random() < 0.5:
-            foot = prism((rng.uniform(4, 9), half[1] * 1.1), 0, 0, rng.uniform(3, 12), 4)
-            layout.add(foot.placed(rotation(0), (x + rng.choice([-0.5, 0.5]) * pitch, 0, 0)), FOOT)
+        elif rng.random() < 0.7:
+            foot = prism((rng.uniform(4, 13), half[1] * rng.uniform(1, 1.3)), 0, 0, rng.uniform(1, 8), 4)
+            aside = pitch / 2 - foot.corners[:, 0].max() + rng.uniform(0, 4)
+            layout.add(foot.placed(rotation(0), (x - np.sign(x) * aside, 0, 0)), FOOT)
     if rng.random() < 0.2:
         _add_hand(rng, layout.view, edition.height)
     return layout
 
 
 def _aim(rng: Generator, rim: float) -> Layout:
-    elevation, side = np.radians(rng.triangular(46, 68, 88)), rng.normal(0, 0.16)
-    matrix = (
-        FINE * rotation(rng.laplace(0, 0.035))[:2, :2] @ [[1, 0, side], [0, -np.sin(elevation), -np.cos(elevation)]]
-    )
+    elevation, side = np.radians(rng.triangular(46, 72, 89)), rng.normal(0, 0.16)
+    sight = [[1, rng.normal(0, 0.07), side], [0, -np.sin(elevation), -np.cos(elevation)]]
+    matrix = FINE * rotation(rng.laplace(0, 0.035))[:2, :2] @ sight
     middle = FINE * (np.array(SIZE) / 2 + (0, rng.normal(0, 6))) - matrix[:, 2] * rim
     view = ZBuffer(matrix.astype(np.float32), tuple(middle), (SIZE[0] * FINE, SIZE[1] * FINE))
     plan = ZBuffer(np.eye(2, 3, dtype=np.float32), (PLAN_SIZE[0] / 2, PLAN_SIZE[1] / 2), PLAN_SIZE)
@@ -110,9 +110,9 @@ def _add_machine(rng: Generator, layout: Layout, edition: _Edition) -> None:
     if rng.random() < 0.9:
         plate = prism((150, 20), 0, 0, 160, 4)
         layout.add(plate.placed(rotation(0), (rng.uniform(-150, 150), behind + 20, 0)), MACHINE)
-    for y in (behind - 2, -edition.half[1] - rng.uniform(2, 14)):
+    for y in (behind - 2, -edition.half[1] - rng.triangular(1, 3, 14)):
         if rng.random() < 0.8:
-            gauge, z = rng.uniform(0.6, 2), edition.height * rng.uniform(0.1, 0.9)
+            gauge, z = rng.uniform(0.6, 2.2), edition.height * rng.uniform(0.1, 0.9)
             layout.view.add(prism((200, gauge), 0, z, z + 2 * gauge, 4).placed(rotation(0), (0, y, 0)), BAR)
 
 
@@ -120,8 +120,8 @@ def _add_base(rng: Generator, view: ZBuffer, squares: Floats, half: float) -> No
     """A plate under the tins, with their squares marked on it. Those must not pass for tins."""
     plate = prism((150, half * rng.uniform(0.8, 1.4)), 0, 0, 0.2, 4)
     view.add(plate.placed(rotation(0), (rng.uniform(-150, 150), 0, 0)), BASE)
-    side = half * rng.uniform(0.5, 1)
-    inner = side - rng.uniform(0.5, 2.5) if rng.random() < 0.75 else 0
+    side = half * rng.uniform(0.5, 0.88)
+    inner = side - rng.uniform(0.5, 1.8) if rng.random() < 0.75 else 0
     for x in squares:
         mark, hole = (prism((s, s), 0, -h, h, 4).placed(rotation(0), (x, 0, 0)) for s, h in ((side, 0.4), (inner, 1)))
         view.add(mark, MARK, hole, MARK)

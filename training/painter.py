@@ -69,8 +69,8 @@ class Painter:
         hues = CLOSE_HUES + rng.normal(0, 1, 5) * (5, 4, 4, 20, 15) if rng.random() < 0.75 else rng.uniform(0, 360, 5)
         paints = np.array([_color(hue, rng.uniform(0.6, 0.95), rng.uniform(0.7, 0.98)) for hue in hues])
         paints[3:] *= rng.uniform(0.25, 0.8, (2, 1))
-        metal = rng.uniform(0.12, 0.75) * self._tint(0.05) * rng.choice([(1, 1, 1), (0.7, 0.92, 1)])
-        painted, bare_rim, shine = rng.random() < 0.5, rng.random() < 0.1, rng.uniform(0, 1.2)
+        metal = rng.uniform(0.12, 0.9) * self._tint(0.05) * rng.choice([(1, 1, 1), (0.7, 0.92, 1), (0.52, 0.83, 1)])
+        painted, bare_rim, shine = rng.random() < 0.5, rng.random() < 0.07, rng.uniform(0, 1.2)
         unlike, tins = rng.choice([0, 0.03, 0.12]), rng.permutation(4)
         # The light in a painted tin takes on its color.
         glow, glows = painted * rng.choice([0, rng.uniform(0, 0.3)]), []
@@ -90,7 +90,8 @@ class Painter:
         colors[BAR], gloss[BAR] = rng.uniform(0.15, 0.9), 1
         colors[FOOT] = _color(35, rng.uniform(0.2, 0.5), rng.uniform(0.5, 0.9))
         colors[BASE] = (colors[FOOT], colors[BAR], self._any_color() ** GAMMA)[rng.integers(3)]
-        colors[MARK] = colors[BASE] * rng.uniform(0.1, 1.5) if rng.random() < 0.7 else paints[rng.integers(5)]
+        # Marks in a paint of their own would look just like tins with a thin rim, seen from above.
+        colors[MARK] = colors[BASE] * rng.uniform(0.1, 1.5)
         colors[SKIN] = _color(rng.normal(24, 8), rng.uniform(0.15, 0.65), rng.uniform(0.25, 0.95))
         colors[SLEEVE] = paints[rng.integers(5)] if rng.random() < 0.5 else self._any_color() ** GAMMA
         gloss[[TABLE, MACHINE, SKIN, SLEEVE]] *= 0.3

@@ -22,9 +22,11 @@ _MISJUDGED = 1e-4  # the chance that is always left for a tin to be another than
 _NEGLIGIBLE = 0.005
 
 
-def shaded(names: Sequence[str], paints: Sequence[Floats]) -> Palette:
-    """A palette of each name's paints, in shade and in bright light."""
+def shaded(names: Sequence[str], paints: Sequence[Floats], burnt: Mapping[str, Floats] | None = None) -> Palette:
+    """A palette of each name's paints, in shade and in bright light. What was `burnt` out tells nothing of shade."""
     examples = [_shades(np.reshape(own, (-1, 1, 3))) for own in paints]
+    for name, color in (burnt or {}).items():
+        examples[names.index(name)] = np.vstack([examples[names.index(name)], color])
     owners = np.repeat(np.arange(len(names), dtype=np.int32), [len(own) for own in examples])
     return Palette(tuple(names), np.vstack(examples), owners)
 
@@ -52,13 +54,15 @@ class Colors:
 
     def _pieces(self, tins: Mapping[str, Floats], light: Light) -> Palette:
         """A tin shows how its candy's paint looks in this very light, and what teaching missed if that burnt out."""
-        paints = []
+        paints, burnt = [], {}
         for name, candy, tin, matching in zip(COLORS, self._candies, self._tins, self._matching, strict=True):
             own = [tins.get(name, tin * light.gain)] if matching else []
             if not matching or candy.max() < CLIPPED:
                 own.append(candy * light.gain)
+            else:
+                burnt[name] = candy
             paints.append(np.array(own))
-        return shaded(PIECES, [*paints, self._crackers * light.gain])
+        return shaded(PIECES, [*paints, self._crackers * light.gain], burnt)
 
 
 def named(palette: Palette, colors: Sequence[Floats]) -> list[Guess[str]]:
