@@ -18,6 +18,7 @@ FOUND = 0.3
 """The share of a landmark's patches that must match in place."""
 
 _PATCH = 7  # px from a patch's middle to its edge
+_AROUND = _PATCH + 6  # px from its middle on which its detail depends
 _SLIDE = 5  # px that a patch is tried to each side
 _MARGIN = 4 * (_PATCH + 1)  # px round the landmark, at the finest level
 _MATCH = 0.55  # correlation from which a patch matches
@@ -74,18 +75,24 @@ def in_view(frame: Image, points: Points) -> bool:
 
 def cut(frame: NDArray[Any], matrix: Matrix, size: tuple[int, int]) -> NDArray[Any]:
     """A straightened piece of the frame. `matrix` leads from its pixels to the frame's."""
-    outline = project(matrix, corners(*size))
-    shrink = (cv2.contourArea(outline.astype(np.float32)) / (size[0] * size[1])) ** 0.5
+    depth = matrix[2, 0] * size[0] / 2 + matrix[2, 1] * size[1] / 2 + matrix[2, 2]
+    shrink = abs(cv2.determinant(matrix) / depth**3) ** 0.5
     if shrink > 1.4:
+        outline = project(matrix, corners(*size))
         # Warping alone would skip pixels, and turn grain and fine patterns into false detail.
         left, top = np.maximum(outline.min(axis=0) - 2 * shrink, 0).astype(int)
         right, bottom = np.maximum(outline.max(axis=0) + 2 * shrink, 0).astype(int)
         if min(frame[top:bottom, left:right].shape[:2]) > 2 * shrink:
             frame, matrix = frame[top:bottom, left:right], shift(-left, -top) @ matrix
             while shrink > 1.4:
-                frame, matrix, shrink = _halved(frame), scaling(0.5) @ matrix, shrink / 2
+                frame, matrix, shrink = halved(frame), scaling(0.5) @ matrix, shrink / 2
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return cv2.warpPerspective(frame, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+def halved(image: NDArray[Any]) -> NDArray[Any]:
+    height, width = image.shape[0] // 2, image.shape[1] // 2
+    return cv2.resize(image[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
 
 
 def detail(image: Image) -> Floats:
@@ -173,7 +180,7 @@ class Landmark:
         step = level.matrix[0, 0] * (width * height / self._taught_size.prod()) ** 0.5
         small: NDArray[Any] = frame
         while width / small.shape[1] * 2 <= step * _SCALES[0]:
-            small = _halved(small)
+            small = halved(small)
         stamps = [level.stamp(turn) for turn in _TURNS]
         found = []
         for scale in _SCALES:
@@ -199,16 +206,22 @@ class _Level:
         self._detail = detail(picture)
         self._spots = self._choose_spots()
         span = np.arange(-_PATCH, _PATCH + 1)
-        self._index = (self._spots[:, 1, None, None] + span[:, None]) * self._size[0] + self._spots[:, :1, None] + span
-        self._patches = self._gather(self._detail)
+        # A check looks only at the box round the patches.
+        left, top, width, height = cv2.boundingRect(
+            np.r_[self._spots - _AROUND, self._spots + _AROUND].astype(np.int32)
+        )
+        self._box, self._to_box = (max(width, 1), max(height, 1)), matrix @ shift(left, top)
+        x, y = (self._spots - (left, top)).T[..., None, None]
+        self._index = (y + span[:, None]) * width + x + span
+        self._patches = self._gather(detail(cut(picture, shift(left, top), self._box)))
         self._units = _unit(self._patches)
         slopes = np.stack([np.gradient(self._patches, axis=axis) for axis in (2, 1)], axis=-1)
         slopes = slopes.reshape(*self._units.shape, 2) / (_lengths(self._patches)[:, None, None] + 1e-6)
         self._to_slip = np.linalg.pinv(slopes)
 
     def halved(self) -> "_Level":
-        mask = (_halved(self.mask) > 127).astype(np.uint8) * 255
-        return _Level(_halved(self.picture), mask, self.matrix @ scaling(2))
+        mask = (halved(self.mask) > 127).astype(np.uint8) * 255
+        return _Level(halved(self.picture), mask, self.matrix @ scaling(2))
 
     def view(self, frame: Image, matrix: Matrix, border: int = 0) -> Image:
         size = (self._size[0] + 2 * border, self._size[1] + 2 * border)
@@ -225,7 +238,7 @@ class _Level:
 
     def check(self, frame: Image, matrix: Matrix) -> tuple[float, float]:
         """The share of patches that match in place, and by how many pixels most of them are off."""
-        seen = _unit(self._gather(detail(self.view(frame, matrix))))
+        seen = _unit(self._gather(detail(cut(frame, matrix @ self._to_box, self._box))))
         matching = (seen * self._units).sum(axis=1) >= _MATCH
         if not matching.any():
             return 0.0, np.inf
@@ -297,11 +310,6 @@ def _agree(spots: Points, moves: Points, trust: NDArray[Any]) -> Matrix:
         change = np.linalg.solve(weighted.T @ rows.reshape(-1, 8) + stiffness, weighted.T @ moves.ravel())
         weights = trust / (1 + ((rows @ change - moves) ** 2).sum(axis=1) / tolerance**2) ** 2
     return np.append(change, 0).reshape(3, 3)
-
-
-def _halved(image: NDArray[Any]) -> NDArray[Any]:
-    height, width = image.shape[0] // 2, image.shape[1] // 2
-    return cv2.resize(image[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
 
 
 def _lengths(patches: Floats) -> Floats:

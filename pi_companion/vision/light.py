@@ -38,6 +38,11 @@ def opponents(values: NDArray[Any]) -> Floats:
     return np.asarray(values @ _OPPONENTS.T, np.float32)
 
 
+def median(colors: NDArray[Any]) -> Floats:
+    """(..., n, 3) -> (..., 3). Many times faster than NumPy's own on so few."""
+    return np.sort(np.swapaxes(colors, -1, -2).astype(np.float32, order="C"))[..., colors.shape[-2] // 2]
+
+
 @dataclass(frozen=True)
 class Light:
     gain: Floats
@@ -47,19 +52,19 @@ class Light:
     def between(cls, taught: Image, seen: Image, mask: NDArray[Any] | None = None) -> Self:
         """From two aligned pictures of the same print. Hands and shadows are outvoted."""
         then, now = _pixels(taught, mask), _pixels(seen, mask)
-        usable = (np.maximum(then, now).max(axis=1) < CLIPPED) & (then.max(axis=1) > DARK)
-        if usable.sum() >= _ENOUGH_PIXELS:
+        usable = (_brightest(np.maximum(then, now)) < CLIPPED) & (_brightest(then) > DARK)
+        if np.count_nonzero(usable) >= _ENOUGH_PIXELS:
             then, now = then[usable], now[usable]
         ratios = np.log((now + np.float32(1)) / (then + np.float32(1)))
-        brightness = ratios.mean(axis=1)
+        brightness = ratios @ _OPPONENTS[0]
         tints = ratios - brightness[:, None]
-        tint = np.median(tints, axis=0)
+        tint = median(tints)
         # A pale pixel tells the lamp's color best: none of its channels is lost in grain or gloss.
-        trust = then.min(axis=1).astype(np.float32) ** 2 + 1
+        trust = _darkest(then).astype(np.float32) ** 2 + 1
         for _ in range(2):
-            weights = trust / (1 + ((tints - tint) ** 2).sum(axis=1) / _SAME_TINT**2) ** 2
+            weights = trust / (1 + (tints - tint) ** 2 @ np.full(3, _SAME_TINT**-2, np.float32)) ** 2
             tint = weights @ tints / weights.sum()
-        return cls(np.exp(tint + np.median(brightness)).astype(np.float32))
+        return cls(np.exp(tint + median(brightness[:, None])).astype(np.float32))
 
     def undo(self, image: Image) -> Image:
         """The picture as it would be under the teaching lamp."""
@@ -71,12 +76,21 @@ def trouble(
 ) -> Literal["dark", "glare"] | None:
     """Why nothing can be read in this light. White print that was burnt out in `taught` too is no glare."""
     now = _pixels(seen, mask)
-    if np.percentile(now.max(axis=1), 90) < DARK:
+    if np.count_nonzero(_brightest(now) >= DARK) < 0.1 * len(now):
         return "dark"
-    burnt = now.min(axis=1) >= CLIPPED
+    burnt = _darkest(now) >= CLIPPED
     if taught is not None:
-        burnt &= _pixels(taught, mask).min(axis=1) < 0.7 * CLIPPED
+        burnt &= _darkest(_pixels(taught, mask)) < 0.7 * CLIPPED
     return "glare" if burnt.mean() > GLARE else None
+
+
+def _brightest(pixels: Image) -> Image:
+    """Of each pixel's channels. NumPy is slow to reduce so short an axis."""
+    return np.maximum(np.maximum(pixels[:, 0], pixels[:, 1]), pixels[:, 2])
+
+
+def _darkest(pixels: Image) -> Image:
+    return np.minimum(np.minimum(pixels[:, 0], pixels[:, 1]), pixels[:, 2])
 
 
 def _pixels(image: Image, mask: NDArray[Any] | None) -> Image:

@@ -7,7 +7,7 @@ import numpy as np
 
 from pi_companion.vision.carla_caramel.paint import Mask, grown, thick
 from pi_companion.vision.finding import Matrix, Points, cut, scaling
-from pi_companion.vision.light import Floats, logs, opponents
+from pi_companion.vision.light import Floats, logs, median, opponents
 from pi_companion.vision.reader import Image
 
 _AREA = 256 * 160  # px of a glance
@@ -94,7 +94,7 @@ def _arms(now: _Glance, before: _Glance, spared: Mask) -> Mask | None:
     if now.tones.shape != before.tones.shape or np.abs(now.foot - before.foot).max() > _MOVED:
         return None
     apart = now.tones - before.tones
-    exposure = np.median(apart[::7, ::7], axis=(0, 1))
+    exposure = median(apart[::7, ::7].reshape(-1, 3))
     apart = cv2.transform(apart, np.c_[np.eye(3), -exposure])
     size = cv2.sqrt(cv2.transform(apart * apart, np.ones((1, 3))))
     if (size < 1).mean() < _UNCHANGED:

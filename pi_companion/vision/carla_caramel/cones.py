@@ -10,12 +10,12 @@ from pi_companion.tables import Cone
 from pi_companion.vision.carla_caramel.arms import Arms
 from pi_companion.vision.carla_caramel.matching import fresh_stencil, melted_stencil, spectra_of
 from pi_companion.vision.carla_caramel.odds import Evidence, ranked
-from pi_companion.vision.carla_caramel.paint import grown, tones
+from pi_companion.vision.carla_caramel.paint import grown
 from pi_companion.vision.carla_caramel.scoops import Filling, Scoops
 from pi_companion.vision.carla_caramel.strip import CARD, HOMES, LENGTH, MIDDLE, PITCH, STRIP, Pose
 from pi_companion.vision.carla_caramel.tabletop import MAP, Chance, Tabletop, View
-from pi_companion.vision.finding import Matrix, Points, corners, cut, in_view, project, scaling, shift
-from pi_companion.vision.light import Floats, Light
+from pi_companion.vision.finding import Matrix, Points, corners, cut, halved, in_view, project, scaling, shift
+from pi_companion.vision.light import Floats, Light, logs, opponents
 from pi_companion.vision.reader import Image, Learned
 
 _FRESH = Evidence(no=0.21, yes=0.29)  # stencil score
@@ -42,8 +42,8 @@ class Cones:
         self._scoops = Scoops(learned)
         self._fresh = fresh_stencil(learned["empty"], mask, learned["waffle"], self._scoops.palette)
         self._melted = melted_stencil(learned["melted"], mask, self._scoops.palette)
-        self._inside = grown(mask, -3)[::2, ::2, None].astype(np.float32)
-        self._melted_print = self._print(learned["melted"])
+        self._inside = grown(mask, -3)[::2, ::2].astype(np.float32)
+        self._melted_print = self._prints([learned["melted"]])[0]
 
     def straightened(self, frame: Image, strip: Matrix, light: Light) -> Matrix:
         """Seen from a new angle, the cones are longer or shorter and lean. The stand's front cannot tell how much."""
@@ -70,7 +70,7 @@ class Cones:
     def read(self, view: View, arms: Arms) -> tuple[list[Found], bool]:
         """Also whether something reaches over the row."""
         fresh, flipped = self._poses(view.strip, view.light)
-        melted = [self._is_melted(view.strip, pose) for pose in flipped]
+        melted = self._are_melted(view.strip, flipped)
         likely = {place: pose for place, pose in enumerate(fresh) if melted[place] <= 0.5 and pose.score > _FRESH.no}
         fillings = self._scoops.read(view.strip, likely, view.light)
         whole = {place: _FRESH.chance(fresh[place].score) * filling.whole for place, filling in fillings.items()}
@@ -86,7 +86,7 @@ class Cones:
             pose, filling = poses.get(place), fillings.get(place)
             chances: dict[Cone, Chance] = {"melted": Chance(melted[place], melted[place])}
             if pose and filling:
-                untouched, shown = tabletop.untouched(pose, filling.colors), whole[place] * (1 - melted[place])
+                untouched, shown = tabletop.untouched(pose, filling), whole[place] * (1 - melted[place])
                 chances |= {scoops: _times(untouched, shown * chance) for scoops, chance in filling.options().items()}
             absent = (1 - melted[place]) * (1 - whole.get(place, 0)) * _NOT_FRESH.chance(fresh[place].score)
             if absent > 0.01:
@@ -105,22 +105,24 @@ class Cones:
         spectra = spectra_of(light.undo(strip), self._scoops.palette)
         return self._fresh.poses(spectra), self._melted.poses(spectra)
 
-    def _is_melted(self, strip: Image, pose: Pose) -> float:
-        if pose.score < _MELTED.no:
-            return 0.0
-        alike = self._print(cut(strip, pose.matrix, CARD)) @ self._melted_print
-        return _MELTED.chance(pose.score) * _MELTED_PRINT.chance(alike)
+    def _are_melted(self, strip: Image, poses: list[Pose]) -> list[float]:
+        chances = [0.0] * len(poses)
+        if places := [place for place, pose in enumerate(poses) if pose.score >= _MELTED.no]:
+            prints = self._prints([cut(strip, poses[place].matrix, CARD) for place in places])
+            for place, alike in zip(places, prints @ self._melted_print, strict=True):
+                chances[place] = _MELTED.chance(poses[place].score) * _MELTED_PRINT.chance(alike)
+        return chances
 
-    def _print(self, card: Image) -> Floats:
-        """A card's picture as a unit vector that no lamp changes."""
-        small = cv2.resize(cv2.blur(card, (2, 2)), self._inside.shape[1::-1], interpolation=cv2.INTER_AREA)
-        values = tones(small) * np.array((0.5, 1, 0.8), np.float32) * self._inside
-        values -= values.sum(axis=(0, 1)) / self._inside.sum() * self._inside
+    def _prints(self, cards: list[Image]) -> Floats:
+        """Each card's picture as a unit vector that no lamp changes."""
+        planes = np.array(cv2.split(opponents(logs(halved(cv2.blur(np.vstack(cards), (2, 2)))))))
+        values = planes.reshape(3, len(cards), *self._inside.shape) * self._inside
+        bands, widths = values.sum(axis=3, keepdims=True), self._inside.sum(axis=1, keepdims=True)
         # Scoops and waffle are bands across the card. What varies within a band tells the melted side from them.
-        values -= (
-            0.8 * values.sum(axis=1, keepdims=True) / self._inside.sum(axis=1, keepdims=True).clip(1) * self._inside
-        )
-        return np.asarray(values.ravel() / (np.linalg.norm(values) + 1e-6), np.float32)
+        usual = 0.8 * bands / widths.clip(1) + 0.2 * bands.sum(axis=2, keepdims=True) / widths.sum()
+        values = (values - usual * self._inside).swapaxes(0, 1) * np.array((0.5, 1, 0.8), np.float32)[:, None, None]
+        prints = values.reshape(len(cards), -1)
+        return np.asarray(prints / (np.linalg.norm(prints, axis=1, keepdims=True) + 1e-6), np.float32)
 
 
 def _times(chance: Chance, factor: float) -> Chance:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pi_companion.vision.carla_caramel.strip import CARD, HOMES, MIDDLE, PITCH, STRIP, Pose
-from pi_companion.vision.finding import detail, peak, project, scaling, shift, turning
+from pi_companion.vision.finding import detail, halved, peak, project, scaling, shift, turning
 from pi_companion.vision.light import Floats, logs, opponents
 from pi_companion.vision.palette import Palette
 from pi_companion.vision.reader import Image
@@ -17,6 +17,9 @@ _SIZE = (STRIP[0] // _SHRINK, STRIP[1] // _SHRINK)
 _TURN = 4.0  # degrees from one stencil to the next
 _TURNS = _TURN * np.arange(-4, 5)
 _REACH = (round(0.48 * PITCH / _SHRINK), round(0.65 * PITCH / _SHRINK))  # px from home, across and down
+_WINDOWS = (np.rint(project(scaling(1 / _SHRINK), HOMES)).astype(int) - _REACH).tolist()
+_USUAL_TURNS = (3, 4, 5)
+_PROMISING = 0.15  # score
 _FAINT_EDGE = 0.025  # log units per px
 
 
@@ -31,7 +34,7 @@ class _Features(NamedTuple):
 
 def _features(image: Image, palette: Palette) -> _Features:
     """Of a strip or a card, at half its size."""
-    small = np.asarray(cv2.resize(image, None, fx=1 / _SHRINK, fy=1 / _SHRINK, interpolation=cv2.INTER_AREA), np.uint8)
+    small = halved(image)
     costs = np.moveaxis(palette._costs(small), -1, 0)
     waffle = palette.names.index("waffle")
     likeness = 1 / (1 + np.dstack([costs[waffle], np.delete(costs, waffle, axis=0).min(axis=0)]))
@@ -63,20 +66,30 @@ class Stencil:
 
     def poses(self, spectra: list[Floats]) -> list[Pose]:
         """The best pose near each home."""
-        scores = np.empty((len(_TURNS), _SIZE[1], _SIZE[0]), np.float32)
-        for turn, own in enumerate(self._spectra):
-            total = np.zeros_like(own[0])
-            for index, spectrum in zip(self._used, own, strict=True):
-                total += cv2.mulSpectrums(spectra[index], spectrum, 0, conjB=True)
-            scores[turn] = cv2.idft(total, flags=cv2.DFT_SCALE | cv2.DFT_REAL_OUTPUT)
+        near = {turn: self._scores(spectra, turn) for turn in _USUAL_TURNS}
+        # Few cones lie very crooked, so a further turn is tried only while it suits one of them best.
+        for turn, step in ((_USUAL_TURNS[0], -1), (_USUAL_TURNS[-1], 1)):
+            while 0 <= turn + step < len(_TURNS):
+                best = {tried: scores.max(axis=(1, 2)) for tried, scores in near.items()}
+                if not (best[turn] >= np.maximum.reduce(list(best.values())).clip(_PROMISING)).any():
+                    break
+                turn += step
+                near[turn] = self._scores(spectra, turn)
         poses = []
-        for left, top in np.rint(project(scaling(1 / _SHRINK), HOMES)).astype(int) - _REACH:
-            near = scores[:, top : top + 2 * _REACH[1] + 1, left : left + 2 * _REACH[0] + 1]
-            score, turn, _ = peak(near.max(axis=(1, 2))[None])
-            _, x, y = peak(near[round(turn)])
-            x, y = project(scaling(_SHRINK), (left + x, top + y))[0]
-            poses.append(Pose(x, y, float(_TURNS[0] + turn * _TURN), score))
+        for scores, (left, top) in zip(np.stack([near[turn] for turn in sorted(near)], 1), _WINDOWS, strict=True):
+            score, turned, _ = peak(scores.max(axis=(1, 2))[None])
+            _, x, y = peak(scores[round(turned)])
+            x, y = (_SHRINK * (at + 0.5) - 0.5 for at in (left + x, top + y))
+            poses.append(Pose(x, y, float(_TURNS[min(near)] + turned * _TURN), score))
         return poses
+
+    def _scores(self, spectra: list[Floats], turn: int) -> Floats:
+        """A map round each home."""
+        total = np.zeros_like(spectra[0])
+        for index, spectrum in zip(self._used, self._spectra[turn], strict=True):
+            total += cv2.mulSpectrums(spectra[index], spectrum, 0, conjB=True)
+        scores = cv2.idft(total, flags=cv2.DFT_SCALE | cv2.DFT_REAL_OUTPUT)
+        return np.array([scores[y : y + 2 * _REACH[1] + 1, x : x + 2 * _REACH[0] + 1] for x, y in _WINDOWS])
 
 
 def fresh_stencil(card: Image, outline: NDArray[Any], waffle: NDArray[Any], palette: Palette) -> Stencil:

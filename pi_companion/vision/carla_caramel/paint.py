@@ -24,18 +24,24 @@ def tones(colors: ArrayLike) -> Floats:
 
 def misfits(seen: Floats, paints: Floats, tint: ArrayLike, shade: float = SHADE) -> Floats:
     """(..., 3) tones against (n, 3) tones -> (n, ...) distances, in units of what is usual. `tint` is that unit."""
-    light, red, yellow = np.ascontiguousarray(seen.reshape(-1, 3).T)[:, None] - paints.T[..., None]
+    apart = np.ascontiguousarray(seen.reshape(-1, 3).T)[:, None] - paints.T[..., None]
+    return misfit(apart, np.asarray(tint, np.float32).reshape(-1, 1), shade).reshape(len(paints), *seen.shape[:-1])
+
+
+def misfit(apart: Floats, tint: Floats | float, shade: float = SHADE) -> Floats:
+    """The same of differences between tones, whose first axis is brightness, red-green and yellow-blue."""
+    light, red, yellow = apart
     darker = np.maximum(-light, 0)
-    allowed = np.asarray(tint, np.float32).reshape(-1, 1) + _SHADE_TINT * darker
+    allowed = tint + _SHADE_TINT * darker
     squares = (red**2 + (0.8 * yellow) ** 2) / allowed**2 + np.maximum(light / _BRIGHTER, darker / shade) ** 2
-    return np.asarray(np.sqrt(squares).reshape(len(paints), *seen.shape[:-1]), np.float32)
+    return np.asarray(np.sqrt(squares), np.float32)
 
 
 def strange(seen: Floats, taught: Floats, shade: float = SHADE) -> Mask:
     """Where a picture shows a color that the taught one has neither there nor one pixel away."""
     around = np.ones((3, 3), np.uint8)
     beyond = seen - np.minimum(np.maximum(seen, cv2.erode(taught, around)), cv2.dilate(taught, around))
-    return np.asarray(misfits(beyond, np.zeros((1, 3), np.float32), 0.05, shade)[0] > 2.5)
+    return misfit(np.array(cv2.split(beyond)), 0.05, shade) > 2.5
 
 
 def thick(mask: NDArray[Any], width: int = 3) -> Mask:

@@ -1,7 +1,7 @@
 """Teaching: where the six cones lie, and what an empty one looks like."""
 
 from collections.abc import Mapping
-from itertools import product
+from itertools import combinations, product
 from typing import Any, NamedTuple
 
 import cv2
@@ -20,7 +20,10 @@ _ROUGH = 16  # px from cone to cone in the first, rough search
 _LENGTHS = np.arange(1.6, 4.1, 0.2)  # of a cone, in pitches
 _WIDTHS = (0.55, 0.7, 0.85)
 _LEANS = np.tan(np.radians(np.arange(-30, 31, 6)))
-_FILLED = 0.35  # the least that each cone must score in that search, of 1
+_CROOKED = 0.13  # lean by which a cone may differ from its neighbors
+_SCOOP = 0.1  # log units by which a scoop's tint differs from the card's
+_SCOOP_GAP = 0.25  # pitches of bare card between two scoops of a stack
+_FAINT = 0.15  # of the cone's strongest contrast with the tabletop
 _SMALLEST_PITCH = 20  # px of the picture
 _ENDS = np.add(MIDDLE, [(0, -LENGTH / 2), (0, LENGTH / 2)])
 _NO_ROW = "the START picture does not show six empty cones in a row before the stand"
@@ -45,9 +48,11 @@ def find_row(changes: Changes, pinned: Mapping[int, Points]) -> Row:
     apart = np.linalg.norm(cv2.GaussianBlur(laid - bare, (0, 0), 0.8), axis=2)
     # A white card on a white cloth hardly shows, but the scoops on it do.
     either = apart + 0.2 * np.linalg.norm(cv2.GaussianBlur(filled - bare, (0, 0), 0.8), axis=2)
+    scoops = np.linalg.norm(cv2.GaussianBlur(filled - laid, (0, 0), 0.8)[..., 1:], axis=2)
     layers = np.dstack([laid * np.float32((2, 3, 2)), np.clip(changes.start / CHANGED / 2, 0, 1)])
     for blur in (3.0, 2.0):
-        cards = _upright(_aligned(layers, cards, blur), either)
+        cards = _aligned(layers, cards, blur)
+        cards = _upright(cards, either, _stack_top(scoops, cards[-1]))
     cards = _aligned(layers, cards, 1.2)
     matrix = _table_plane(cards)
     if np.linalg.norm(np.diff(project(matrix, HOMES), axis=0), axis=1).min() < _SMALLEST_PITCH:
@@ -55,7 +60,7 @@ def find_row(changes: Changes, pinned: Mapping[int, Points]) -> Row:
     poses = [_pose(np.linalg.inv(matrix) @ card) for card in cards]
     cards = [matrix @ pose.matrix for pose in poses]
     empty = np.median([cut(start, card, CARD) for card in cards], axis=0).astype(np.uint8)
-    return Row(matrix, poses, empty, _outline(apart, cards))
+    return Row(matrix, poses, empty, _outline(apart, scoops, cards))
 
 
 def _rough_cards(changed: Floats, pinned: Mapping[int, Points]) -> list[Matrix]:
@@ -67,27 +72,35 @@ def _rough_cards(changed: Floats, pinned: Mapping[int, Points]) -> list[Matrix]:
     for place, point in pinned.items():
         x, y = project(np.linalg.inv(to_picture), point)[0]
         allowed[place] = np.hypot(*(np.indices(gains.shape) - np.array((y, x))[:, None, None])) <= 0.4 * _ROUGH
-    best, cards, weakest = -np.inf, [], 0.0
+    best = -np.inf
     for length, width in product(_LENGTHS * _ROUGH, np.multiply(_WIDTHS, _ROUGH)):
         shapes = [_shape(width, length, lean) for lean in _LEANS]
-        by_lean = np.array([cv2.filter2D(gains, -1, shape, borderType=cv2.BORDER_REPLICATE) for shape in shapes])
-        scores = np.where(allowed, by_lean.max(axis=0), -1e6)
-        columns = _side_by_side(scores.max(axis=1), max(round(width), round(0.7 * _ROUGH)))
-        spots = [(x, int(scores[place, :, x].argmax())) for place, x in enumerate(columns)]
-        found = [scores[place, y, x] for place, (x, y) in enumerate(spots)]
-        if sum(found) > best:
-            best, weakest = sum(found), min(found) / shapes[0].clip(0).sum()
-            pitch = (columns[-1] - columns[0]) / (CONES - 1)
-            cards = [
-                to_picture
-                @ np.array([[1, _LEANS[by_lean[:, y, x].argmax()], x], [0, 1, y], [0, 0, 1]])
-                @ np.diag([pitch / PITCH, length / LENGTH, 1])
-                @ shift(-MIDDLE[0], -MIDDLE[1])
-                for x, y in spots
-            ]
-    if weakest < _FILLED:
+        scores = np.array([cv2.filter2D(gains, -1, shape, borderType=cv2.BORDER_REPLICATE) for shape in shapes])
+        closest = max(round(width), round(0.7 * _ROUGH))
+        total = _side_by_side(np.where(allowed, scores.max(axis=0), -1e6), closest)[2].sum()
+        if total > best:
+            best, chosen = total, (length, closest, scores)
+    length, closest, by_lean = chosen
+    xs, ys, _ = _side_by_side(np.where(allowed, by_lean.max(axis=0), -1e6), closest)
+    # In perspective the cones fan out evenly. One that leans on its own has been fitted to a patch of the cloth.
+    leans = _LEANS[by_lean[:, ys, xs].argmax(axis=0)]
+    fanned = np.abs(_LEANS - _evened(leans)[:, None]) <= _CROOKED
+    by_place = np.where(fanned[..., None, None], by_lean, -1e6)
+    xs, ys, found = _side_by_side(np.where(allowed, by_place.max(axis=1), -1e6), closest)
+    if found.min() <= 0:
         raise TeachingError("layout", "start", _NO_ROW)
-    return cards
+    size_of_card = np.diag([(xs[-1] - xs[0]) / (CONES - 1) / PITCH, length / LENGTH, 1]) @ shift(-MIDDLE[0], -MIDDLE[1])
+    return [
+        to_picture @ np.array([[1, lean, x], [0, 1, y], [0, 0, 1]]) @ size_of_card
+        for x, y, lean in zip(xs, ys, _LEANS[by_place[range(CONES), :, ys, xs].argmax(axis=1)], strict=True)
+    ]
+
+
+def _evened(values: NDArray[Any]) -> NDArray[Any]:
+    """The straight line through most of them."""
+    places = np.arange(len(values))
+    slope = np.median([(values[b] - values[a]) / (b - a) for a, b in combinations(places, 2)])
+    return np.asarray(slope * places + np.median(values - slope * places))
 
 
 def _rough_row(changed: Floats, pinned: Mapping[int, Points]) -> Matrix:
@@ -124,8 +137,9 @@ def _shape(width: float, length: float, lean: float) -> Floats:
     return np.asarray(inside - 0.3 * flanks, np.float32)
 
 
-def _side_by_side(scores: NDArray[Any], closest: int) -> list[int]:
-    """A column for each cone, left to right and about a pitch apart, with the highest total."""
+def _side_by_side(maps: NDArray[Any], closest: int) -> tuple[list[int], NDArray[np.intp], NDArray[Any]]:
+    """Each cone's x, y and score on its own map: left to right and about a pitch apart, with the highest total."""
+    scores = maps.max(axis=1)
     columns = np.arange(scores.shape[1])
     gaps = columns[:, None] - columns
     barred = np.where((gaps >= closest) & (gaps <= 1.4 * _ROUGH), 0, -np.inf)
@@ -136,7 +150,7 @@ def _side_by_side(scores: NDArray[Any], closest: int) -> list[int]:
     chosen = [int(totals.argmax())]
     for links in reversed(before):
         chosen.insert(0, int(links[chosen[0]]))
-    return chosen
+    return chosen, maps[range(CONES), :, chosen].argmax(axis=1), scores[range(CONES), chosen]
 
 
 def _aligned(layers: Floats, cards: list[Matrix], blur: float) -> list[Matrix]:
@@ -161,7 +175,24 @@ def _aligned(layers: Floats, cards: list[Matrix], blur: float) -> list[Matrix]:
     return cards
 
 
-def _upright(cards: list[Matrix], apart: Floats) -> list[Matrix]:
+def _stack_top(scoops: Floats, card: Matrix) -> int:
+    """The row at which the scoops of SAMPLE's full cone end. It lies above the card if only the waffle was found."""
+    above = 2 * LENGTH
+    band = cut(scoops, card @ shift(MIDDLE[0] - 0.15 * PITCH, -above), (round(0.3 * PITCH), above + CARD[1] // 2))
+    along = np.median(band, axis=1)
+    middle, right, below = project(card, np.add(MIDDLE, [(0, 0), (1, 0), (0, 1)]))
+    gap = _SCOOP_GAP * PITCH * np.linalg.norm(right - middle) / np.linalg.norm(below - middle)
+    rows = np.flatnonzero(along > _SCOOP)
+    stacks = np.split(rows, np.flatnonzero(np.diff(rows) > gap) + 1)
+    # Scoops in the trays move too, but lie clear of the card.
+    stack = max((stack for stack in stacks if len(stack) and stack[-1] > above - gap), key=len, default=None)
+    if stack is None:
+        return CARD[1]
+    top_scoop = stack[: len(stack) // 3 + 1]
+    return int(top_scoop[np.argmax(along[top_scoop] >= 0.5 * np.median(along[top_scoop]))]) - above
+
+
+def _upright(cards: list[Matrix], apart: Floats, stack_top: int) -> list[Matrix]:
     """Move all cards alike, so that the cone stands upright in the middle, at its fixed length."""
     tall = shift(0, -PITCH / 2)
     usual = np.mean([cut(apart, card @ tall, (CARD[0], CARD[1] + PITCH)) for card in cards], axis=0)
@@ -173,10 +204,14 @@ def _upright(cards: list[Matrix], apart: Floats) -> list[Matrix]:
     top = 4 + int(steps[4 : half - reach].argmax())
     faded = np.append(along[half + reach :], 0) < 0.4 * along[half + reach // 2 : half + reach].mean() + 1e-6
     rows = np.arange(top, half + reach + int(faded.argmax()))
-    usual = np.clip(usual / (usual.max(axis=1, keepdims=True) + 1e-6) - 0.35, 1e-3, 0.3)
-    middle = (rows[0] + rows[-1]) / 2
-    lean, axis = np.polyfit(rows - middle, usual[rows] @ np.arange(CARD[0]) / usual[rows].sum(axis=1), 1)
-    stretch = len(rows) / LENGTH
+    contrast = usual[rows].max(axis=1) + 1e-6
+    shapes = np.clip(usual[rows] / contrast[:, None] - 0.35, 1e-3, 0.3)
+    # Where the card is as pale as the tabletop, only its shadow shows, and that lies to one side.
+    trust = np.minimum(contrast / contrast.max(), 0.4) ** 2
+    top = min(top, stack_top + PITCH // 2)
+    middle = (top + rows[-1]) / 2
+    lean, axis = np.polyfit(rows - middle, shapes @ np.arange(CARD[0]) / shapes.sum(axis=1), 1, w=trust)
+    stretch = (rows[-1] + 1 - top) / LENGTH
     change = tall @ np.array([[1, lean * stretch, axis], [0, stretch, middle], [0, 0, 1]])
     return [card @ change @ shift(-MIDDLE[0], -MIDDLE[1]) for card in cards]
 
@@ -196,7 +231,7 @@ def _pose(to_strip: Matrix) -> Pose:
     return Pose(x, y, float(np.degrees(np.arctan2(top[0] - tip[0], tip[1] - top[1]))))
 
 
-def _outline(apart: Floats, cards: list[Matrix]) -> NDArray[np.bool_]:
+def _outline(apart: Floats, scoops: Floats, cards: list[Matrix]) -> NDArray[np.bool_]:
     usual = np.mean([cut(apart, card, CARD) for card in cards], axis=0)
     usual += usual[:, ::-1]
     along = np.median(usual[:, CARD[0] // 2 - 2 : CARD[0] // 2 + 2], axis=1)
@@ -205,6 +240,11 @@ def _outline(apart: Floats, cards: list[Matrix]) -> NDArray[np.bool_]:
     right = np.cumprod(usual[:, CARD[0] // 2 :] > 0.55 * level, axis=1) > 0
     solid = np.hstack([right[:, ::-1], right])
     y, x = np.indices(solid.shape)
+    # Where the card hardly shows, the scoops on it tell how far it reaches.
+    stack = cut(scoops, cards[-1], CARD)
+    stack = (stack > 0.5 * stack.max(axis=1, keepdims=True)) & (stack > _SCOOP) & (y < MIDDLE[1])
+    solid &= (level > _FAINT * level.max()) | (y > MIDDLE[1] + 0.1 * LENGTH)
+    solid |= np.abs(x - MIDDLE[0]) < stack.sum(axis=1, keepdims=True) / 2
     solid &= (np.abs(x - MIDDLE[0]) < 0.48 * PITCH) & (np.abs(y - MIDDLE[1]) <= LENGTH / 2)
     solid = cv2.morphologyEx(solid.astype(np.uint8), cv2.MORPH_OPEN, np.ones((5, 3), np.uint8))
     if not solid.any():

@@ -11,20 +11,22 @@ from numpy.typing import NDArray
 
 from pi_companion.tables import FLAVORS
 from pi_companion.vision.carla_caramel.odds import Evidence
-from pi_companion.vision.carla_caramel.paint import grown, misfits, thick, tones
+from pi_companion.vision.carla_caramel.paint import grown, misfit, thick, tones
 from pi_companion.vision.carla_caramel.strip import CARD, SLOTS, Pose
-from pi_companion.vision.finding import cut, part, shift
-from pi_companion.vision.light import Floats, Light, opponents
+from pi_companion.vision.finding import cut, halved, part, shift
+from pi_companion.vision.light import Floats, Light, median, opponents
 from pi_companion.vision.palette import Palette
 from pi_companion.vision.reader import Image, Learned
 
 EMPTY, WAFFLE = 0, len(FLAVORS) + 1
 """Rows of the taught paints, and names of the palette. The flavors lie between them."""
 
-_CLOSEST = 0.8  # of the slots' spacing: two scoops cannot lie closer
+_THICK = 0.85  # of the slots' spacing: a scoop covers this much of its card, so two cannot lie closer
+_PRICE = 0.45  # of what a whole scoop explains
 _UNEXPLAINED = 3.2  # misfit of a pixel
 _FAR = 4.0  # misfit beyond which a color says no more
 _BESIDE = 4  # px beyond the card in which a scoop must have ended
+_WIDE = (CARD[0] + 2 * _BESIDE, CARD[1] + 2 * _BESIDE)
 
 _WAFFLE_COLOR = Evidence(no=0.36, yes=0.2)  # log units between its tint and the lamp's; an LED may add some
 _EXPLAINED = Evidence(no=50, yes=24)  # px at half size
@@ -36,9 +38,11 @@ class Filling(NamedTuple):
     """For each slot: that it is empty, and that it holds each flavor."""
     heights: NDArray[np.intp]
     """The row of the card at which each slot was read."""
+    spans: Floats
+    """The first and last row of the card near which each of `colors` lies."""
     colors: Floats
     """Of each slot and of the waffle, as B, G, R."""
-    whole: float = 1.0
+    whole: float
     """The chance that this is a cone with nothing over it."""
 
     @property
@@ -53,16 +57,13 @@ class Filling(NamedTuple):
         return dict(chances)
 
 
-class _Card(NamedTuple):
-    wide: Image
-    """With a margin on all sides."""
-    rows: Floats
-    """The color of each row down its middle."""
-    waffle: Floats
+class _Slots(NamedTuple):
+    """A `Filling`'s arrays for all cones at once: NumPy's overhead would outweigh the work on one."""
 
-    @property
-    def picture(self) -> Image:
-        return self.wide[_BESIDE:-_BESIDE, _BESIDE:-_BESIDE]
+    chances: Floats
+    heights: NDArray[np.intp]
+    colors: Floats
+    """Of the slots alone."""
 
 
 class Scoops:
@@ -75,114 +76,112 @@ class Scoops:
 
         outline, waffle = learned["outline"], learned["waffle"]
         top, self._brim = (int(np.flatnonzero(mask.any(axis=1))[0]) for mask in (outline, waffle))
-        self._waffle = np.nonzero(grown(waffle, -2))
-        self._inside = grown(outline, -2)[::2, ::2]
+        self._on_card = np.zeros(CARD[1], np.float32)
+        self._on_card[top + 1 : self._brim - 1] = 1
+        self._waffle = np.flatnonzero(np.pad(grown(waffle, -2), _BESIDE))
+        inside = grown(outline, -2)[::2, ::2]
         # Between the waffle and the lowest scoop, three colors run together.
-        self._inside[(self._brim - 6) // 2 : (self._brim + 2) // 2] = False
+        inside[(self._brim - 6) // 2 : (self._brim + 2) // 2] = False
+        self._inside = np.nonzero(inside)
 
         width, self._height = map(int, learned["core"])
-        self._middle, heights = round(learned["slots"][0, 0]), learned["slots"][:, 1]
+        self._middle, heights = round(learned["slots"][0, 0]) + _BESIDE, learned["slots"][:, 1]
         self._band = slice(self._middle - width // 2, self._middle + width // 2 + 1)
+        self._core = np.arange(self._height) - self._height // 2
         self._spacing = float(heights[0] - heights[1])
         slips = np.array(list(product(np.linspace(-0.45, 0.45, 9), repeat=SLOTS)))
-        slips = slips[(np.diff(slips, axis=1) <= 1 - _CLOSEST).all(axis=1)]
+        slips = slips[(np.diff(slips, axis=1) <= 1 - _THICK).all(axis=1)]
         self._layouts = np.rint(heights + slips * self._spacing).astype(int).clip(top + self._height // 2 + 1)
         self._sloppiness = 3 * (slips**2).sum(axis=1)
 
     def read(self, strip: Image, poses: Mapping[int, Pose], light: Light) -> dict[int, Filling]:
         """Each cone is judged in the light on its own waffle."""
-        cards, plausible = {}, {}
-        for place, pose in poses.items():
-            card = self._card(strip, pose)
-            tint = opponents(np.log(self._gain(card) / light.gain))[1:]
-            plausible[place] = _WAFFLE_COLOR.chance(np.hypot(*tint))
-            if plausible[place] > 0.01:
-                cards[place] = card
-        if not cards:
+        if not poses:
             return {}
-        lights = self._lights(list(cards.values()))
-        fillings = {}
-        for (place, card), gains in zip(cards.items(), lights, strict=True):
-            filling = self._fill(card, gains)
-            whole = _EXPLAINED.chance(self._unexplained(card, filling, gains)) * _BOUNDED.chance(
-                self._bounds(card, filling)
+        cards = np.array([cut(strip, pose.matrix @ shift(-_BESIDE, -_BESIDE), _WIDE) for pose in poses.values()])
+        waffles = median(cards.reshape(len(cards), -1, 3).take(self._waffle, axis=1))
+        gains = (waffles + 1) / (self._paints[WAFFLE] + 1)
+        plausible = np.array([_WAFFLE_COLOR.chance(np.hypot(*t[1:])) for t in opponents(np.log(gains / light.gain))])
+        kept = np.flatnonzero(plausible > 0.01)
+        if not len(kept):
+            return {}
+        cards, rows = cards[kept], median(cards[kept, _BESIDE:-_BESIDE, self._band])
+        lights = self._lights(rows, gains[kept])
+        slots = self._fill(rows, lights)
+        areas, bounds = self._unexplained(cards, slots, lights), self._bounds(cards, slots)
+        return {
+            list(poses)[index]: Filling(
+                chances,
+                heights,
+                np.array([*(heights[:, None] + (-self._spacing, self._spacing)), (self._brim, np.inf)], np.float32),
+                np.vstack([colors, waffles[index]]),
+                plausible[index] * _EXPLAINED.chance(area) * _BOUNDED.chance(bound),
             )
-            fillings[place] = filling._replace(whole=plausible[place] * whole)
-        return fillings
+            for index, chances, heights, colors, area, bound in zip(kept, *slots, areas, bounds, strict=True)
+        }
 
-    def _card(self, strip: Image, pose: Pose) -> _Card:
-        wide = cut(strip, pose.matrix @ shift(-_BESIDE, -_BESIDE), (CARD[0] + 2 * _BESIDE, CARD[1] + 2 * _BESIDE))
-        picture = wide[_BESIDE:-_BESIDE, _BESIDE:-_BESIDE]
-        return _Card(wide, _median(picture[:, self._band]), _median(picture[self._waffle][None])[0])
-
-    def _gain(self, card: _Card) -> Floats:
-        return np.asarray((card.waffle + 1) / (self._paints[WAFFLE] + 1), np.float32)
-
-    def _lights(self, cards: list[_Card]) -> list[Floats]:
-        """For each card, the gains that may hold on it. The first is that of its waffle."""
-        own = [self._gain(card) for card in cards]
+    def _lights(self, rows: Floats, own: Floats) -> Floats:
+        """(lights, cones, 3): the gains that may hold on each cone. The first is that of its waffle."""
         # The edge of a shadow may cross a cone, and leave its top as bright as the brighter cones.
-        bright = sorted(own, key=np.sum)[len(own) * 3 // 4]
-        lights = [
-            np.array([gain, np.sqrt(gain * bright), bright][: 3 if bright.sum() > 1.2 * gain.sum() else 1])
-            for gain in own
-        ]
+        bright = own[own.sum(axis=1).argsort()[len(own) * 3 // 4]]
+        shaded = bright.sum() > 1.2 * own.sum(axis=1, keepdims=True)
+        top = np.where(shaded, bright, own)
+        lights = np.array([own, np.sqrt(own * top), top]) if shaded.any() else own[None]
         # A waffle's strong color misjudges a new lamp a little. All slots together tell by how much.
-        errors, trust = [], []
-        for card, gains in zip(cards, lights, strict=True):
-            filling = self._fill(card, gains)
-            errors.append(np.log((filling.colors[:SLOTS] + 1) / (self._lit(gains[0])[filling.likeliest] + 1)))
-            trust.append((self._tints[EMPTY] / self._tints[filling.likeliest]) ** 2 * filling.chances.max(axis=1))
-        error = np.concatenate(errors)
-        weights = np.concatenate(trust) / (1 + ((error - np.median(error, axis=0)).std(axis=1) / 0.04) ** 2)
-        bias = np.exp(weights @ error / (weights.sum() + 1)).astype(np.float32)
-        return [gains * bias for gains in lights]
+        slots = self._fill(rows, lights)
+        kinds = slots.chances.argmax(axis=2)
+        error = np.log((slots.colors + 1) / (np.minimum(self._paints[kinds] * own[:, None], 255) + 1)).reshape(-1, 3)
+        trust = ((self._tints[EMPTY] / self._tints[kinds]) ** 2 * slots.chances.max(axis=2)).ravel()
+        weights = trust / (1 + ((error - median(error)).std(axis=1) / 0.04) ** 2)
+        return np.asarray(lights * np.exp(weights @ error / (weights.sum() + 1)), np.float32)
 
-    def _lit(self, gain: Floats) -> Floats:
-        return np.asarray(np.minimum(self._paints * gain, 255), np.float32)
+    def _misfits(self, colors: NDArray[Any], lights: Floats) -> Floats:
+        """(cones, n, 3) colors -> (cones, paints, n), in the light that suits each best."""
+        seen = np.ascontiguousarray(tones(colors).transpose(2, 0, 1))
+        paints = tones(np.minimum(self._paints * lights[:, :, None], 255)).transpose(3, 0, 1, 2)
+        return np.asarray(misfit(seen[:, None, :, None] - paints[..., None], self._tints[:, None]).min(axis=0))
 
-    def _misfits(self, colors: NDArray[Any], gains: Floats) -> Floats:
-        seen = tones(colors)
-        return np.asarray(np.minimum.reduce([misfits(seen, tones(self._lit(gain)), self._tints) for gain in gains]))
-
-    def _fill(self, card: _Card, gains: Floats) -> Filling:
-        costs = cv2.blur(np.minimum(self._misfits(card.rows, gains)[:WAFFLE], _FAR) ** 2 / 2, (self._height, 1))
-        # A scoop between two slots must be claimed by one of them, though there is bare card beside it.
-        best = np.minimum(costs[EMPTY], costs[EMPTY + 1 :].min(axis=0) - 0.3 * costs[EMPTY])
-        heights = self._layouts[(best[self._layouts].sum(axis=1) + self._sloppiness).argmin()]
-        colors = _median(card.rows[heights[:, None] + np.arange(self._height) - self._height // 2])
-        apart = self._misfits(colors, gains)[:WAFFLE].T
+    def _fill(self, rows: Floats, lights: Floats) -> _Slots:
+        """`rows` holds the color of each row down the middle of each cone."""
+        costs = np.minimum(self._misfits(rows, lights)[:, :WAFFLE], _FAR) ** 2 / 2
+        # The slots slide to where scoops explain the most rows, each row once: no scoop is claimed by two.
+        saved = (costs[:, :1] - costs[:, 1:]) * self._on_card
+        saved = cv2.blur(saved.reshape(-1, CARD[1]), (int(_THICK * self._spacing) | 1, 1)).reshape(saved.shape)
+        # Each scoop has its price, or two of one flavor would pass for three thin ones.
+        best = (saved - _PRICE * saved.max(axis=2, keepdims=True).clip(0)).max(axis=1).clip(0)
+        heights = self._layouts[(best[:, self._layouts].sum(axis=2) - self._sloppiness).argmax(axis=1)]
+        colors = median(rows[np.arange(len(rows))[:, None, None], heights[..., None] + self._core])
+        apart = self._misfits(colors, lights)[:, :WAFFLE].transpose(0, 2, 1)
         odds = (1 + (apart / 2.5) ** 2) ** -7
-        empty = odds[:, :1] / odds.sum(axis=1, keepdims=True)
-        flavors = np.exp(-np.minimum(self.palette._costs(colors / gains[0])[:, 1:WAFFLE], 30)) * np.sqrt(odds[:, 1:])
-        chances = np.hstack([empty, (1 - empty) * flavors / flavors.sum(axis=1, keepdims=True)])
-        known = 1 / (1 + (np.minimum(apart.min(axis=1, keepdims=True), 10) / 3.3) ** 10)
-        return Filling((chances * known).astype(np.float32), heights, np.vstack([colors, card.waffle]))
+        empty = odds[..., :1] / odds.sum(axis=2, keepdims=True)
+        hues = np.exp(-np.minimum(self.palette._costs(colors / lights[0, :, None])[..., 1:WAFFLE], 30))
+        flavors = hues * np.sqrt(odds[..., 1:])
+        chances = np.dstack([empty, (1 - empty) * flavors / flavors.sum(axis=2, keepdims=True)])
+        known = 1 / (1 + (np.minimum(apart.min(axis=2, keepdims=True), 10) / 3.3) ** 10)
+        return _Slots((chances * known).astype(np.float32), heights, colors)
 
-    def _unexplained(self, card: _Card, filling: Filling, gains: Floats) -> int:
+    def _unexplained(self, cards: Image, slots: _Slots, lights: Floats) -> NDArray[np.intp]:
         """The area, in px at half size, that is neither waffle nor card nor one of the scoops that were read."""
-        small = cv2.resize(cv2.blur(card.picture, (3, 3)), self._inside.shape[::-1], interpolation=cv2.INTER_AREA)
-        apart = self._misfits(small, gains)
-        rows = 2 * np.arange(len(small)) + 0.5
-        allowed = np.zeros((len(apart), len(rows)), bool)
-        allowed[EMPTY], allowed[WAFFLE] = rows < self._brim + 3, rows > self._brim - 3
-        for kind, height in zip(filling.likeliest, filling.heights, strict=True):
-            allowed[kind] |= np.abs(rows - height) < 0.85 * self._spacing
-        return int(thick(~((apart <= _UNEXPLAINED) & allowed[..., None]).any(axis=0) & self._inside).sum())
+        small = halved(cv2.blur(cards.reshape(-1, _WIDE[0], 3), (3, 3))).reshape(len(cards), _WIDE[1] // 2, -1, 3)
+        y, x = self._inside
+        apart = self._misfits(small[:, y + _BESIDE // 2, x + _BESIDE // 2], lights)
+        rows = 2 * y + 0.5
+        allowed = np.zeros(apart.shape, bool)
+        allowed[:, EMPTY], allowed[:, WAFFLE] = rows < self._brim + 3, rows > self._brim - 3
+        for kinds, heights in zip(slots.chances.argmax(axis=2).T, slots.heights.T, strict=True):
+            allowed[np.arange(len(cards)), kinds] |= np.abs(rows - heights[:, None]) < _THICK * self._spacing
+        odd = np.zeros(small.shape[:3], bool)
+        odd[:, y, x] = ~((apart <= _UNEXPLAINED) & allowed).any(axis=1)
+        return np.asarray(thick(odd.reshape(-1, odd.shape[2])).reshape(len(cards), -1).sum(axis=1))
 
-    def _bounds(self, card: _Card, filling: Filling) -> float:
+    def _bounds(self, cards: Image, slots: _Slots) -> Floats:
         """How plainly each scoop ends on both sides, and the top one above. A finger goes on."""
-        weakest, middle = _FAR, self._middle + _BESIDE
-        for slot in np.flatnonzero(filling.likeliest != EMPTY):
-            height = filling.heights[slot] + _BESIDE
-            across = card.wide[height - self._height // 2 : height + 1].mean(axis=0)
-            above = card.wide[:height, middle - 2 : middle + 3].mean(axis=1)
-            apart = misfits(tones(np.vstack([across, above])), tones(filling.colors[[slot]]), 0.03, 0.25)[0]
-            ways = [apart[:middle], apart[middle : len(across)], apart[len(across) :]]
-            weakest = min(weakest, *(float(way.max()) for way in ways[: 3 if slot == SLOTS - 1 else 2]))
-        return weakest
-
-
-def _median(colors: NDArray[Any]) -> Floats:
-    """(n, m, 3) -> (n, 3). Many times faster than NumPy's own on so few."""
-    return np.sort(colors.astype(np.float32), axis=1)[:, colors.shape[1] // 2]
+        heights, own = slots.heights + _BESIDE, tones(slots.colors)[:, :, None]
+        upper = heights[..., None] + self._core[self._core <= 0]
+        across = cards[np.arange(len(cards))[:, None, None], upper].mean(axis=2, dtype=np.float32)
+        down = cards[:, : heights[:, -1].max(), self._middle - 2 : self._middle + 3].mean(axis=2, dtype=np.float32)
+        beside = misfit((tones(across) - own).transpose(3, 0, 1, 2), 0.03, 0.25)
+        above = misfit((tones(down) - own[:, -1]).transpose(2, 0, 1), 0.03, 0.25)
+        ends = np.minimum(beside[..., : self._middle].max(axis=2), beside[..., self._middle :].max(axis=2))
+        ends[:, -1] = np.minimum(ends[:, -1], (above * (np.arange(down.shape[1]) < heights[:, -1:])).max(axis=1))
+        return np.asarray(np.where(slots.chances.argmax(axis=2) == EMPTY, _FAR, ends).min(axis=1))

@@ -1,11 +1,12 @@
 """The row of cones as seen from straight above, at a fixed size. All lengths are in its pixels."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from pi_companion.tables import CONES
-from pi_companion.vision.finding import Matrix, Points, shift, turning
+from pi_companion.vision.finding import Matrix, Points
 
 PITCH = 40
 """From one cone to the next."""
@@ -38,4 +39,5 @@ class Pose(NamedTuple):
     @property
     def matrix(self) -> Matrix:
         """From its card to the strip."""
-        return shift(self.x, self.y) @ turning(self.degrees) @ shift(-MIDDLE[0], -MIDDLE[1])
+        cos, sin, (x, y) = math.cos(math.radians(self.degrees)), math.sin(math.radians(self.degrees)), MIDDLE
+        return np.array([[cos, -sin, self.x - cos * x + sin * y], [sin, cos, self.y - sin * x - cos * y], [0, 0, 1]])

@@ -29,6 +29,7 @@ _LOOKS = tuple(product((1.1, 0.88), (1.15, 0.95, 0.78), (-0.6, -0.3, 0.0, 0.3, 0
 _SLACK = 3  # px that a face may be off its rough place
 _NEARBY = np.nonzero(np.indices((2 * _SLACK + 1,) * 2).sum(axis=0) % 2 == 0)
 _CANDIDATES = 3
+_PLAINLY = 0.995  # chance of a sun, from which its absence is not weighed
 _RING = np.outer((1.5, 1.8, 2.1), np.exp(2j * np.pi * np.arange(32) / 32)).ravel()  # in radii
 _ANY_LIGHT = np.array((0.35, 1, 1), np.float32)  # the sun stands upright, so a lamp behind it leaves its face dark
 
@@ -77,6 +78,7 @@ class Sun:
         self._usual = self._stamps.mean(axis=0).reshape(self._disc.shape) / float(self._disc[..., 0].sum()) ** 0.5
         self._paints = np.array([np.median(tones(face[self._crop])[core], axis=0) for face in learned["faces"]])
         self._bare_detail = self._padded(detail(learned["bare"]))
+        self._printed: dict[tuple[int, int], float] = {}
         self._bare_tones = tones(cv2.blur(learned["bare"], (3, 3)))
 
     def read(self, track: Image, arms: Mask | None, whole: bool) -> Guess[int]:
@@ -93,7 +95,7 @@ class Sun:
         there *= _ENDS.chance(self._spill(seen, odd, first))
 
         chances: dict[int, float] = defaultdict(float)
-        if whole and not reached:
+        if whole and not reached and there < _PLAINLY:
             marked = thick(strange(seen, self._bare_tones, shade=0.12)[canopy]).sum() / STEP**2
             chances[0] = (1 - there) * _NOTHING_THERE.chance(marked)
         leads = 1.0 if abs(second.x - first.x) < STEP / 2 else _LEADS.chance(first.score - second.score)
@@ -121,7 +123,9 @@ class Sun:
         found = []
         for _, space, x, y in sorted(spots, reverse=True)[:_CANDIDATES]:
             # A canopy may have suns printed on it.
-            face = self._likeness(edges, x, y) - 0.6 * self._likeness(self._bare_detail, x, y)
+            if (x, y) not in self._printed:
+                self._printed[x, y] = self._likeness(self._bare_detail, x, y)
+            face = self._likeness(edges, x, y) - 0.6 * self._printed[x, y]
             found.append(_Candidate(face + 0.3 * float(color[y, x]), space, x, y))
         return sorted(found, reverse=True)
 

@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from pi_companion.vision.carla_caramel.odds import Evidence
 from pi_companion.vision.carla_caramel.paint import SHADE, Mask, grown, misfits, thick, tones
-from pi_companion.vision.carla_caramel.strip import HOMES, LENGTH, PITCH, STRIP, Pose
+from pi_companion.vision.carla_caramel.scoops import Filling
+from pi_companion.vision.carla_caramel.strip import HOMES, LENGTH, MIDDLE, PITCH, STRIP, Pose
 from pi_companion.vision.finding import Matrix, Points, project, scaling
-from pi_companion.vision.light import Floats, Light
+from pi_companion.vision.light import Floats, Light, opponents
 from pi_companion.vision.reader import Image
 
 MAP = (STRIP[0] // 2, STRIP[1] // 2)
@@ -22,7 +24,8 @@ _TINT = 0.025  # log units by which one color of a tabletop varies
 _ANY_SHADE = 1.2  # log units of darkening
 _UNLIKE, _TINTED, _NO_SHADOW = 1.25, 1.6, 2.8  # misfits
 _LARGE = 400  # area of a thing that is no die, and no dot on the cloth
-_DOTTED = 3  # small things before the row, from which they are the cloth's dots
+_DOTTED = 3  # small things that are round or lie before the row, from which they are the cloth's dots
+_SMALLEST_DOT = 20  # area
 _FAINT = 0.006  # log units per px: the slope of grain
 _LINE = 1.7  # times the tabletop's own strong edges
 _LINED_THING = 0.12  # share of lines from which a dark patch is no shadow
@@ -66,11 +69,11 @@ class Tabletop:
         self._free[:_TOP] = False
 
         colors = _common_colors(view)
+        self._colors = colors + opponents(np.log(view.light.gain))
         coarse = tones(cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) / view.light.gain)
         self._unlike = _distance(coarse, colors, SHADE)
         blobs, dots = self._blobs()
-        self._lines, self._patterned = self._edges(np.logical_or.reduce([~self._free, *blobs]))
-        self._lines[grown(dots, 3)] = 0
+        self._lines, self._pattern = self._edges(np.logical_or.reduce([~self._free, *blobs]), grown(dots, 3))
         self._things = np.zeros_like(self._free)
         tinted = _distance(coarse, colors, _ANY_SHADE) > _TINTED if blobs else self._things
         for blob in blobs:
@@ -96,27 +99,33 @@ class Tabletop:
             return Chance(0.0, 0.0)
         lined = (self._lines[around] > _LINE).mean()
         alone = _UNCOVERED.chance(self._things[free].mean()) * _FEW_LINES.chance(lined)
-        if self._patterned:
-            alone *= _PATTERN_SHOWS.chance(np.percentile(self._lines[free], 90))
+        if self._pattern is not None:
+            alone *= _PATTERN_SHOWS.chance(np.percentile(self._pattern[free], 90))
         if self._arms is None:
             # Only an earlier frame could tell that a few edges are those of a shadow or the die, and not of fingers.
             return Chance(alone, alone * _NO_LINES.chance(lined))
         return Chance(alone, alone * _NO_ARM.chance(self._arms[around].mean()))
 
-    def untouched(self, pose: Pose, colors: Floats) -> Chance:
-        """That none of a cone's colors is that of something which reaches it from outside."""
+    def untouched(self, pose: Pose, filling: Filling) -> Chance:
+        """That none of a cone's colors is that of something which reaches it there from outside."""
         near = grown(self._mask(pose), 5)
-        alone = _UNLIKE_THING.chance(self._misfit(near & self._things, colors))
+        things = near & self._things
+        if things.any():
+            # A thing's rim is blurred, and takes in tabletop that may be as pale as the card.
+            things[things] = misfits(self._tones[things], self._colors, _TINT).min(axis=0, initial=99) > _UNLIKE
+        alone = _UNLIKE_THING.chance(self._misfit(things, pose, filling))
         if self._arms is None:
             return Chance(alone, alone)
-        return Chance(alone, min(alone, _UNLIKE_ARM.chance(self._misfit(near & self._arms, colors))))
+        return Chance(alone, min(alone, _UNLIKE_ARM.chance(self._misfit(near & self._arms, pose, filling))))
 
-    def _misfit(self, touching: Mask, colors: Floats) -> float:
-        area = int(touching.sum())
-        if area < _TOUCH:
+    def _misfit(self, touching: Mask, pose: Pose, filling: Filling) -> float:
+        if np.count_nonzero(touching) < _TOUCH:
             return np.inf
-        apart = np.sort(misfits(self._tones[touching], tones(colors), 0.04), axis=1)
-        return float(apart[:, min(area // 4, 2 * _TOUCH)].min())
+        rows = 2 * np.nonzero(touching)[0] - pose.y + MIDDLE[1]
+        beside = (rows >= filling.spans[:, :1]) & (rows <= filling.spans[:, 1:])
+        apart = np.sort(np.where(beside, misfits(self._tones[touching], tones(filling.colors), 0.04), np.inf))
+        enough = (beside.sum(axis=1) // 4).clip(_TOUCH // 2, 2 * _TOUCH)
+        return float(apart[np.arange(len(apart)), enough].min())
 
     def _blobs(self) -> tuple[list[Mask], Mask]:
         """What is unlike the tabletop: each large thing, and the dots of a dotted cloth."""
@@ -125,21 +134,24 @@ class Tabletop:
         left, top, width, height, area = stats[1:].T
         cut_off = (left == 0) | (left + width == MAP[0]) | (top + height == MAP[1])
         large = area > np.where(cut_off, 0.7, 1) * _LARGE
-        dots = ~large & ((~large & (top > _BELOW)).sum() >= _DOTTED)
+        rounded = (np.maximum(width, height) ** 2 < 1.7 * area) & (area > _SMALLEST_DOT)
+        dots = ~large & ((~large & (rounded | (top > _BELOW))).sum() >= _DOTTED)
         return [labels == 1 + index for index in np.flatnonzero(large)], np.append(False, dots).take(labels)
 
-    def _edges(self, hidden: Mask) -> tuple[Floats, bool]:
-        """Edges, in units of the tabletop's strong ones in their direction; and whether it is full of those."""
+    def _edges(self, hidden: Mask, dots: Mask) -> tuple[Floats, Floats | None]:
+        """Edges, in units of the tabletop's strong ones in their direction; and its pattern, if it is full of one."""
         plain = np.flatnonzero(~grown(hidden, 2))[::5]
         if not len(plain):
-            return np.full(hidden.shape, 2 * _LINE, np.float32), False
+            return np.full(hidden.shape, 2 * _LINE, np.float32), None
         across, down = (cv2.Sobel(self._tones, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
         slopes = (across, down, (across + down) * 0.7, (across - down) * 0.7)
         sizes = np.array([cv2.sqrt(cv2.transform(slope * slope, np.array([[1.0, 2.0, 1.0]]))) for slope in slopes])
-        ranked = np.sort(sizes.reshape(len(slopes), -1)[:, plain], axis=1)
-        usual, strong = (ranked[:, int(share * len(plain))] for share in (0.8, 0.93))
-        lines = (sizes / (strong[:, None, None] + _FAINT)).max(axis=0)
-        return np.asarray(lines, np.float32), bool(usual.min() > 4 * _FAINT)
+        lines = (sizes / (_ranked(sizes, plain, 0.93)[:, None, None] + _FAINT)).max(axis=0)
+        # Dots may miss a place altogether; a check shows in every one.
+        between = plain[~dots.ravel()[plain]]
+        if not len(between) or _ranked(sizes, between, 0.8).min() <= 4 * _FAINT:
+            return lines * ~dots, None
+        return lines * ~dots, (sizes / (_ranked(sizes, between, 0.93)[:, None, None] + _FAINT)).max(axis=0)
 
     def _mask(self, *poses: Pose) -> Mask:
         mask = np.zeros(MAP[::-1], np.uint8)
@@ -187,6 +199,11 @@ def _common_colors(view: View) -> Floats:
         kept.append(int((near[:, left].sum(axis=1) * left).argmax()))
         left &= ~near[kept[-1]]
     return colors[kept]
+
+
+def _ranked(maps: Floats, pixels: NDArray[np.intp], share: float) -> Floats:
+    """For each map, the value that this share of these pixels stays below."""
+    return np.sort(maps.reshape(len(maps), -1)[:, pixels], axis=1)[:, int(share * len(pixels))]
 
 
 def _distance(seen: Floats, colors: Floats, shade: float) -> Floats:

@@ -1,12 +1,13 @@
 """Learning a box from its three pictures, and reading them back."""
 
 from itertools import permutations
+from typing import Any
 
 import cv2
 import numpy as np
 
 from pi_companion.errors import TeachingError
-from pi_companion.readings import Blind
+from pi_companion.readings import Blind, Guess
 from pi_companion.tables import CONES, FLAVORS
 from pi_companion.vision.carla_caramel.arms import glance
 from pi_companion.vision.carla_caramel.changes import CHANGED, Changes, bad_light
@@ -26,6 +27,7 @@ _LAYOUTS: dict[str, tuple[int, list[object]]] = {
     "start": (1, [()] * CONES),
     "sample": (CONES, [*((flavor,) for flavor in FLAVORS), "melted", tuple(sorted(STACK))]),
 }
+_MOST_DOUBTS = {"bare": 3, "start": 1, "sample": 1}
 _SOMETHING = 2e-4  # of a picture's area: less change than this is none
 
 
@@ -105,12 +107,21 @@ def _read_back(reader: StandReader, lesson: Lesson) -> None:
             )
         places = [("the sun", sun, reading.sun)]
         places += [(f"cone {place}", *pair) for place, pair in enumerate(zip(cones, reading.cones, strict=True), 1)]
-        for place, wanted, guess in places:
-            if guess.chance(wanted) < 0.5:
-                seen = "unclear" if guess.sure is None else _said(guess.sure)
-                raise TeachingError(
-                    "layout", name, f"in the {name.upper()} picture, {place} must be {_said(wanted)}, but is {seen}"
-                )
+        # The reader's doubt about one place, such as beside a kid's card, does not spoil what was learned.
+        misses = [(place, wanted, guess) for place, wanted, guess in places if guess.chance(wanted) < 0.5]
+        doubts = [miss for miss in misses if _is_doubt(*miss[1:], taught_from=name == "sample" or miss[1] == 1)]
+        faults = misses if len(doubts) > _MOST_DOUBTS[name] else [miss for miss in misses if miss not in doubts]
+        if faults:
+            place, wanted, guess = faults[0]
+            seen = "unclear" if guess.sure is None else _said(guess.sure)
+            raise TeachingError(
+                "layout", name, f"in the {name.upper()} picture, {place} must be {_said(wanted)}, but is {seen}"
+            )
+
+
+def _is_doubt(wanted: object, guess: Guess[Any], taught_from: bool) -> bool:
+    """Whether nothing speaks against a place. One that is all that teaches its kind must also look right."""
+    return guess.options[0][0] == wanted if guess.options else not taught_from
 
 
 def _said(value: object) -> str:
