@@ -1,5 +1,6 @@
 """What differs between the three teaching pictures."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, Self
 
@@ -67,6 +68,12 @@ def bad_light(reason: Literal["dark", "glare"], name: str) -> TeachingError:
     return TeachingError(reason, name, f"the {name.upper()} picture {_ADVICE[reason]}")
 
 
+def soft_tones(image: Image) -> Iterator[Floats]:
+    """Brightness, red-green and yellow-blue, one after the other, without the grain."""
+    for weights in opponents(np.eye(3)).T:
+        yield np.asarray(cv2.GaussianBlur(cv2.transform(logs(image), weights[None]), (0, 0), 1.0), np.float32)
+
+
 def _aligned(start: Image, picture: Image, name: str) -> Image:
     """Pressing a button may nudge the camera. More than a nudge is refused."""
     height, width = start.shape[:2]
@@ -105,10 +112,13 @@ def _exposed_like(start: Image, picture: Image) -> Image:
 
 
 def _difference(one: Image, other: Image) -> Floats:
-    first, second = (cv2.GaussianBlur(opponents(logs(image)), (0, 0), 1.0) for image in (one, other))
-    apart = first - second
-    grain = 1.48 * np.median(np.abs(apart[::4, ::4]), axis=(0, 1))
-    # A sharp edge differs a little in any two pictures.
-    edges = cv2.morphologyEx(second, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    allowed = np.float32(np.maximum(grain, (0.012, 0.007, 0.008))) + 0.04 * edges
-    return np.asarray(np.sqrt(cv2.blur(((apart / allowed) ** 2).mean(axis=2), (3, 3)).clip(0)), np.float32)
+    squares = np.zeros(one.shape[:2], np.float32)
+    # Plane by plane and in place: a Pi Zero has little memory.
+    for apart, second, least in zip(soft_tones(one), soft_tones(other), (0.012, 0.007, 0.008), strict=True):
+        apart -= second
+        grain = 1.48 * float(np.median(np.abs(apart[::4, ::4])))
+        # A sharp edge differs a little in any two pictures.
+        edges = cv2.morphologyEx(second, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        apart /= max(grain, least) + 0.04 * edges
+        cv2.accumulateSquare(apart, squares)
+    return np.asarray(np.sqrt(cv2.blur(squares / 3, (3, 3)).clip(0)), np.float32)

@@ -19,7 +19,7 @@ _FONT = cv2.FONT_HERSHEY_SIMPLEX
 def draw_reading(
     frame: Image, strip: Matrix, cones: list[Found], outline: Points, spaces: Points, sun: Guess[int]
 ) -> Image:
-    """Each cone's outline and number, each scoop's initial, and the sun's spaces. What is unsure has a question mark."""
+    """Each cone's outline and number, each scoop's initial, and the sun's spaces. Doubt is a question mark."""
     picture = frame.copy()
     pitch = float(np.linalg.norm(np.diff(project(strip, HOMES), axis=0), axis=1).mean())
     stroke = max(1, round(pitch / 30))

@@ -12,7 +12,7 @@ from pi_companion.errors import TeachingError
 from pi_companion.tables import CONES
 from pi_companion.vision.carla_caramel.changes import CHANGED, Changes
 from pi_companion.vision.carla_caramel.strip import CARD, HOMES, LENGTH, MIDDLE, PITCH, Pose
-from pi_companion.vision.finding import Matrix, Points, cut, project, scaling, shift, turning
+from pi_companion.vision.finding import Matrix, Points, corners, cut, project, scaling, shift, turning
 from pi_companion.vision.light import Floats, logs, opponents
 from pi_companion.vision.reader import Image
 
@@ -26,6 +26,7 @@ _SCOOP_GAP = 0.25  # pitches of bare card between two scoops of a stack
 _FAINT = 0.15  # of the cone's strongest contrast with the tabletop
 _SMALLEST_PITCH = 20  # px of the picture
 _ENDS = np.add(MIDDLE, [(0, -LENGTH / 2), (0, LENGTH / 2)])
+_SURROUNDINGS = np.add(MIDDLE, corners(2 * PITCH, 2.5 * LENGTH) - (PITCH, 1.7 * LENGTH))
 _NO_ROW = "the START picture does not show six empty cones in a row before the stand"
 
 
@@ -42,14 +43,20 @@ class Row(NamedTuple):
 
 def find_row(changes: Changes, pinned: Mapping[int, Points]) -> Row:
     """`pinned` holds the middles of the cones that an adult has pointed out."""
-    start = changes.lesson.start
     cards = _rough_cards(np.clip(np.minimum(changes.start, changes.sample) / CHANGED - 0.5, 0, 1), pinned)
-    bare, laid, filled = (opponents(logs(picture)) for picture in changes.lesson)
+    # From here on only the row's surroundings are held in memory.
+    around = np.concatenate([project(card, _SURROUNDINGS) for card in cards]).clip(0, changes.start.shape[::-1])
+    (left, top), (right, bottom) = around.min(axis=0).astype(int), around.max(axis=0).astype(int)
+    if min(right - left, bottom - top) < _SMALLEST_PITCH:
+        raise TeachingError("layout", "start", _NO_ROW)
+    window = np.s_[top:bottom, left:right]
+    cards, start = [shift(-left, -top) @ card for card in cards], changes.lesson.start[window]
+    bare, laid, filled = (opponents(logs(picture[window])) for picture in changes.lesson)
     apart = np.linalg.norm(cv2.GaussianBlur(laid - bare, (0, 0), 0.8), axis=2)
     # A white card on a white cloth hardly shows, but the scoops on it do.
     either = apart + 0.2 * np.linalg.norm(cv2.GaussianBlur(filled - bare, (0, 0), 0.8), axis=2)
     scoops = np.linalg.norm(cv2.GaussianBlur(filled - laid, (0, 0), 0.8)[..., 1:], axis=2)
-    layers = np.dstack([laid * np.float32((2, 3, 2)), np.clip(changes.start / CHANGED / 2, 0, 1)])
+    layers = np.dstack([laid * np.float32((2, 3, 2)), np.clip(changes.start[window] / CHANGED / 2, 0, 1)])
     for blur in (3.0, 2.0):
         cards = _aligned(layers, cards, blur)
         cards = _upright(cards, either, _stack_top(scoops, cards[-1]))
@@ -60,7 +67,7 @@ def find_row(changes: Changes, pinned: Mapping[int, Points]) -> Row:
     poses = [_pose(np.linalg.inv(matrix) @ card) for card in cards]
     cards = [matrix @ pose.matrix for pose in poses]
     empty = np.median([cut(start, card, CARD) for card in cards], axis=0).astype(np.uint8)
-    return Row(matrix, poses, empty, _outline(apart, scoops, cards))
+    return Row(shift(left, top) @ matrix, poses, empty, _outline(apart, scoops, cards))
 
 
 def _rough_cards(changed: Floats, pinned: Mapping[int, Points]) -> list[Matrix]:

@@ -9,10 +9,11 @@ import numpy as np
 
 from pi_companion.errors import TeachingError
 from pi_companion.tables import CONES
-from pi_companion.vision.carla_caramel.changes import CHANGED, Changes
+from pi_companion.vision.carla_caramel.changes import CHANGED, Changes, soft_tones
+from pi_companion.vision.carla_caramel.paint import tones
 from pi_companion.vision.carla_caramel.strip import HOMES
 from pi_companion.vision.finding import Matrix, Points, project
-from pi_companion.vision.light import Floats, logs, opponents
+from pi_companion.vision.light import Floats, median
 from pi_companion.vision.reader import Image
 
 _RADII = (0.17, 1.1)  # of the sun, in pitches
@@ -72,9 +73,9 @@ def find_suns(changes: Changes, strip: Matrix, pinned: Mapping[int, Points]) -> 
 
 def _spots(picture: Image, bare: Image, changed: Floats, pitch: float) -> list[Spot]:
     """The largest disc in each thing that is in this picture alone, shadows aside."""
-    colors = cv2.GaussianBlur(opponents(logs(picture)), (0, 0), 1.0)
-    apart = colors - cv2.GaussianBlur(opponents(logs(bare)), (0, 0), 1.0)
-    shadow = np.hypot(apart[..., 1], apart[..., 2]) < -0.4 * apart[..., 0]
+    light, red, yellow = (now - then for now, then in zip(soft_tones(picture), soft_tones(bare), strict=True))
+    shadow = np.hypot(red, yellow) < -0.4 * light
+    del light, red, yellow
     brush = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(0.1 * pitch) | 1,) * 2)
     mask = cv2.morphologyEx(((changed > CHANGED) & ~shadow).astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
     mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, brush)
@@ -83,9 +84,11 @@ def _spots(picture: Image, bare: Image, changed: Floats, pitch: float) -> list[S
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
     spots = []
     for label in 1 + np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > np.pi * (_RADII[0] * pitch) ** 2):
-        own = np.where(labels == label, depth, 0)
+        left, top, width, height, _ = stats[label]
+        box = np.s_[top : top + height, left : left + width]
+        own = np.where(labels[box] == label, depth[box], 0)
         radius = float(own.max())
         if _RADII[0] <= radius / pitch <= _RADII[1]:
-            middle = np.argwhere(own > 0.85 * radius).mean(axis=0)[::-1]
-            spots.append(Spot(middle, radius, np.median(colors[own > 0.3 * radius], axis=0)))
+            middle = np.argwhere(own > 0.85 * radius).mean(axis=0)[::-1] + (left, top)
+            spots.append(Spot(middle, radius, median(tones(picture[box][own > 0.3 * radius]))))
     return spots

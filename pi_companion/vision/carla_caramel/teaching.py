@@ -19,7 +19,7 @@ from pi_companion.vision.carla_caramel.scoops import WAFFLE
 from pi_companion.vision.carla_caramel.stand import learn_stand
 from pi_companion.vision.carla_caramel.sun import learn_sun
 from pi_companion.vision.carla_caramel.sunspots import find_suns
-from pi_companion.vision.finding import nest, project
+from pi_companion.vision.finding import halved, nest, project
 from pi_companion.vision.reader import Handles, Image, Learned, Lesson
 
 _LAYOUTS: dict[str, tuple[int, list[object]]] = {
@@ -87,12 +87,14 @@ def _learn(changes: Changes, handles: Handles) -> Learned:
 
 def _loose_scoops(bare: Image, cones: Learned, pitch: float) -> Mask:
     """The heaps in the trays, which are nothing to find the stand by: patches of a flavor's color and a heap's size."""
-    loose = np.zeros(bare.shape[:2], bool)
-    for apart in misfits(tones(cv2.blur(bare, (3, 3))), tones(cones["paints"][1:WAFFLE]), 0.05):
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(thick(apart < 2, round(pitch / 8) | 1).astype(np.uint8))
+    small, pitch = tones(halved(bare)), pitch / 2
+    loose = np.zeros(small.shape[:2], np.uint8)
+    for paint in tones(cones["paints"][1:WAFFLE]):
+        alike = thick(misfits(small, paint[None], 0.05)[0] < 2, round(pitch / 8) | 1)
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(alike.astype(np.uint8))
         areas = stats[:, cv2.CC_STAT_AREA] / pitch**2
         loose |= ((areas > 0.35) & (areas < 2.5)).take(labels)
-    return grown(loose, 1 + round(pitch / 10))
+    return grown(cv2.resize(loose, bare.shape[1::-1]), 1 + round(pitch / 5))
 
 
 def _read_back(reader: StandReader, lesson: Lesson) -> None:
