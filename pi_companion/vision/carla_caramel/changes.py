@@ -1,6 +1,5 @@
 """What differs between the three teaching pictures."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, Self
 
@@ -68,10 +67,12 @@ def bad_light(reason: Literal["dark", "glare"], name: str) -> TeachingError:
     return TeachingError(reason, name, f"the {name.upper()} picture {_ADVICE[reason]}")
 
 
-def soft_tones(image: Image) -> Iterator[Floats]:
-    """Brightness, red-green and yellow-blue, one after the other, without the grain."""
-    for weights in opponents(np.eye(3)).T:
-        yield np.asarray(cv2.GaussianBlur(cv2.transform(logs(image), weights[None]), (0, 0), 1.0), np.float32)
+def soft_tone(image: Image, axis: int) -> Floats:
+    """Brightness, red-green or yellow-blue, without the grain. One plane at a time: a Pi Zero has little memory."""
+    plane = np.zeros(image.shape[:2], np.float32)
+    for channel, weight in zip(cv2.split(image), opponents(np.eye(3))[:, axis], strict=True):
+        cv2.scaleAdd(logs(np.asarray(channel, np.uint8)), float(weight), plane, plane)
+    return np.asarray(cv2.GaussianBlur(plane, (0, 0), 1.0), np.float32)
 
 
 def _aligned(start: Image, picture: Image, name: str) -> Image:
@@ -108,17 +109,19 @@ def _exposed_like(start: Image, picture: Image) -> Image:
         fitted = basis @ np.linalg.lstsq(basis * weights, ratios * weights, rcond=None)[0]
     gain = cv2.resize(np.exp(fitted).reshape(48, 64, 3).astype(np.float32), (width, height))
     exposed = np.asarray(cv2.multiply(picture, gain, dtype=cv2.CV_8U), np.uint8)
-    return np.where(picture >= CLIPPED, np.maximum(exposed, start), exposed)
+    return np.maximum(exposed, start, out=exposed, where=picture >= CLIPPED)
 
 
 def _difference(one: Image, other: Image) -> Floats:
     squares = np.zeros(one.shape[:2], np.float32)
-    # Plane by plane and in place: a Pi Zero has little memory.
-    for apart, second, least in zip(soft_tones(one), soft_tones(other), (0.012, 0.007, 0.008), strict=True):
+    for axis, least in enumerate((0.012, 0.007, 0.008)):
+        apart, second = soft_tone(one, axis), soft_tone(other, axis)
         apart -= second
         grain = 1.48 * float(np.median(np.abs(apart[::4, ::4])))
         # A sharp edge differs a little in any two pictures.
         edges = cv2.morphologyEx(second, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-        apart /= max(grain, least) + 0.04 * edges
-        cv2.accumulateSquare(apart, squares)
+        edges *= 0.04
+        edges += max(grain, least)
+        cv2.accumulateSquare(np.divide(apart, edges, out=apart), squares)
+        del apart, second, edges
     return np.asarray(np.sqrt(cv2.blur(squares / 3, (3, 3)).clip(0)), np.float32)

@@ -34,7 +34,7 @@ _RING = np.outer((1.5, 1.8, 2.1), np.exp(2j * np.pi * np.arange(32) / 32)).ravel
 _ANY_LIGHT = np.array((0.35, 1, 1), np.float32)  # the sun stands upright, so a lamp behind it leaves its face dark
 
 _SUN = Evidence(no=0.3, yes=0.45)  # score
-_SUN_BY_A_HAND = Evidence(no=0.35, yes=0.6)
+_SUN_BY_A_HAND = Evidence(no=0.38, yes=0.54)
 _LEADS = Evidence(no=-0.12, yes=0.12)  # score, over the next best space
 _ENDS = Evidence(no=0.3, yes=0.15)  # share of the ring round it in which its color goes on, as a sleeve's does
 _ON_ITS_SPACE = Evidence(no=0.64, yes=0.36)  # steps from the middle of the space

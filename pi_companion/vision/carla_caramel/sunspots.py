@@ -9,8 +9,8 @@ import numpy as np
 
 from pi_companion.errors import TeachingError
 from pi_companion.tables import CONES
-from pi_companion.vision.carla_caramel.changes import CHANGED, Changes, soft_tones
-from pi_companion.vision.carla_caramel.paint import tones
+from pi_companion.vision.carla_caramel.changes import CHANGED, Changes, soft_tone
+from pi_companion.vision.carla_caramel.paint import Mask, tones
 from pi_companion.vision.carla_caramel.strip import HOMES
 from pi_companion.vision.finding import Matrix, Points, project
 from pi_companion.vision.light import Floats, median
@@ -73,11 +73,10 @@ def find_suns(changes: Changes, strip: Matrix, pinned: Mapping[int, Points]) -> 
 
 def _spots(picture: Image, bare: Image, changed: Floats, pitch: float) -> list[Spot]:
     """The largest disc in each thing that is in this picture alone, shadows aside."""
-    light, red, yellow = (now - then for now, then in zip(soft_tones(picture), soft_tones(bare), strict=True))
-    shadow = np.hypot(red, yellow) < -0.4 * light
-    del light, red, yellow
     brush = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(0.1 * pitch) | 1,) * 2)
-    mask = cv2.morphologyEx(((changed > CHANGED) & ~shadow).astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    mask = cv2.morphologyEx(
+        ((changed > CHANGED) & ~_shadows(picture, bare)).astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8)
+    )
     mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, brush)
     cv2.drawContours(mask, cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], -1, (1,), -1)
     depth = cv2.distanceTransform(mask, cv2.DIST_L2, 5)
@@ -89,6 +88,12 @@ def _spots(picture: Image, bare: Image, changed: Floats, pitch: float) -> list[S
         own = np.where(labels[box] == label, depth[box], 0)
         radius = float(own.max())
         if _RADII[0] <= radius / pitch <= _RADII[1]:
-            middle = np.argwhere(own > 0.85 * radius).mean(axis=0)[::-1] + (left, top)
+            middle = np.argwhere(own > 0.85 * radius).mean(axis=0)[::-1] + stats[label, :2]
             spots.append(Spot(middle, radius, median(tones(picture[box][own > 0.3 * radius]))))
     return spots
+
+
+def _shadows(picture: Image, bare: Image) -> Mask:
+    """Darker, and of much the same tint."""
+    light, red, yellow = (soft_tone(picture, axis) - soft_tone(bare, axis) for axis in range(3))
+    return np.asarray(np.hypot(red, yellow, out=red) < -0.4 * light)
