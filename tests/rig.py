@@ -136,7 +136,7 @@ class Rig(contextlib.ExitStack):
 
     def run(self, script):
         """Play a script of `self.family` to its end."""
-        self.family.script = script
+        self.family.script, self.family.failure = script, None
         while self.family.script:
             self.wait(FRAME_S)
         if self.family.failure:
