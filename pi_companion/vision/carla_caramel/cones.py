@@ -8,12 +8,13 @@ import numpy as np
 from pi_companion.readings import Guess
 from pi_companion.tables import Cone
 from pi_companion.vision.carla_caramel.arms import Arms
+from pi_companion.vision.carla_caramel.cloth import View
 from pi_companion.vision.carla_caramel.matching import fresh_stencil, melted_stencil, spectra_of
 from pi_companion.vision.carla_caramel.odds import Evidence, ranked
 from pi_companion.vision.carla_caramel.paint import grown
 from pi_companion.vision.carla_caramel.scoops import Filling, Scoops
 from pi_companion.vision.carla_caramel.strip import CARD, HOMES, LENGTH, MIDDLE, PITCH, STRIP, Pose
-from pi_companion.vision.carla_caramel.tabletop import MAP, Chance, Tabletop, View
+from pi_companion.vision.carla_caramel.tabletop import MAP, Chance, Tabletop
 from pi_companion.vision.finding import Matrix, Points, corners, cut, halved, in_view, project, scaling, shift
 from pi_companion.vision.light import Floats, Light, logs, opponents
 from pi_companion.vision.reader import Image, Learned

@@ -22,10 +22,10 @@ def tones(colors: ArrayLike) -> Floats:
     return opponents(np.log(np.asarray(colors, np.float32) + np.float32(PEDESTAL)))
 
 
-def misfits(seen: Floats, paints: Floats, tint: ArrayLike, shade: float = SHADE) -> Floats:
+def misfits(seen: Floats, paints: Floats, tint: float, shade: float = SHADE) -> Floats:
     """(..., 3) tones against (n, 3) tones -> (n, ...) distances, in units of what is usual. `tint` is that unit."""
     apart = np.ascontiguousarray(seen.reshape(-1, 3).T)[:, None] - paints.T[..., None]
-    return misfit(apart, np.asarray(tint, np.float32).reshape(-1, 1), shade).reshape(len(paints), *seen.shape[:-1])
+    return misfit(apart, tint, shade).reshape(len(paints), *seen.shape[:-1])
 
 
 def misfit(apart: Floats, tint: Floats | float, shade: float = SHADE) -> Floats:

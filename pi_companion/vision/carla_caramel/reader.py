@@ -8,12 +8,12 @@ import numpy as np
 from pi_companion.readings import Blind, BlindReason, Guess
 from pi_companion.tables import CONES, StandReading
 from pi_companion.vision.carla_caramel.arms import Arms, glance
+from pi_companion.vision.carla_caramel.cloth import View
 from pi_companion.vision.carla_caramel.cones import Cones, Found
 from pi_companion.vision.carla_caramel.overlay import draw_blind, draw_reading
 from pi_companion.vision.carla_caramel.stand import Place, Stand
 from pi_companion.vision.carla_caramel.strip import HOMES, LENGTH, PITCH, STRIP
 from pi_companion.vision.carla_caramel.sun import EXTENT, SPACES, TRACK, Sun
-from pi_companion.vision.carla_caramel.tabletop import View
 from pi_companion.vision.finding import Matrix, corners, cut, detail, in_view, part, project
 from pi_companion.vision.light import Light, trouble
 from pi_companion.vision.reader import Handles, Image, Learned, Region

@@ -23,6 +23,7 @@ EMPTY, WAFFLE = 0, len(FLAVORS) + 1
 
 _THICK = 0.85  # of the slots' spacing: a scoop covers this much of its card, so two cannot lie closer
 _PRICE = 0.45  # of what a whole scoop explains
+_DOUBLES = 4  # second and third scoops of one flavor in the row: no child lays so many
 _UNEXPLAINED = 3.2  # misfit of a pixel
 _FAR = 4.0  # misfit beyond which a color says no more
 _BESIDE = 4  # px beyond the card in which a scoop must have ended
@@ -73,6 +74,7 @@ class Scoops:
         # The stronger a paint differs from the card, the more another lamp changes that difference.
         taught = tones(self._paints)
         self._tints = 0.03 + 0.07 * np.linalg.norm((taught - taught[EMPTY])[:, 1:], axis=1)
+        self._palest = 1 + int(self._tints[1:WAFFLE].argmin())
 
         outline, waffle = learned["outline"], learned["waffle"]
         top, self._brim = (int(np.flatnonzero(mask.any(axis=1))[0]) for mask in (outline, waffle))
@@ -130,6 +132,10 @@ class Scoops:
         # A waffle's strong color misjudges a new lamp a little. All slots together tell by how much.
         slots = self._fill(rows, lights)
         kinds = slots.chances.argmax(axis=2)
+        # If that has turned the bare cards into heaps of the palest flavor, they are still what tells it.
+        pale = kinds == self._palest
+        if (pale.sum(axis=1) - 1).clip(0).sum() >= _DOUBLES and pale.sum() > 2 * (kinds == EMPTY).sum():
+            kinds[pale & (pale.sum(axis=1, keepdims=True) > 1)] = EMPTY
         error = np.log((slots.colors + 1) / (np.minimum(self._paints[kinds] * own[:, None], 255) + 1)).reshape(-1, 3)
         trust = ((self._tints[EMPTY] / self._tints[kinds]) ** 2 * slots.chances.max(axis=2)).ravel()
         weights = trust / (1 + ((error - median(error)).std(axis=1) / 0.04) ** 2)

@@ -1,4 +1,4 @@
-"""What is bare tabletop, judged by the tabletop of this very frame: the cloth may be another than at teaching."""
+"""What is bare tabletop round the cones, and what lies on it."""
 
 from typing import NamedTuple
 
@@ -6,28 +6,28 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from pi_companion.vision.carla_caramel.cloth import TINT, View, tabletop_colors
 from pi_companion.vision.carla_caramel.odds import Evidence
 from pi_companion.vision.carla_caramel.paint import SHADE, Mask, grown, misfits, thick, tones
 from pi_companion.vision.carla_caramel.scoops import Filling
-from pi_companion.vision.carla_caramel.strip import HOMES, LENGTH, MIDDLE, PITCH, STRIP, Pose
-from pi_companion.vision.finding import Matrix, Points, project, scaling
-from pi_companion.vision.light import Floats, Light, opponents
-from pi_companion.vision.reader import Image
+from pi_companion.vision.carla_caramel.strip import LENGTH, MIDDLE, PITCH, STRIP, Pose
+from pi_companion.vision.finding import Points, halved, project, scaling
+from pi_companion.vision.light import Floats
 
 MAP = (STRIP[0] // 2, STRIP[1] // 2)
 """The size of the maps here. Lengths and areas below are in their pixels."""
 
 _TOP, _BELOW = (STRIP[1] - LENGTH) // 4 + 2, (STRIP[1] + LENGTH) // 4 - 4  # rows: the cones' tops and tips
-_SECTORS, _PER_SECTOR = 8, 40  # of the probes round the stand
-_MOST_COLORS = 24
-_TINT = 0.025  # log units by which one color of a tabletop varies
 _ANY_SHADE = 1.2  # log units of darkening
 _UNLIKE, _TINTED, _NO_SHADOW = 1.25, 1.6, 2.8  # misfits
+_OTHER_LAMP = 4.0  # misfit
+_PLAIN_SHARE = 0.15  # of a smooth patch that must be plain tabletop, for the rest to be so too
 _LARGE = 400  # area of a thing that is no die, and no dot on the cloth
 _DOTTED = 3  # small things that are round or lie before the row, from which they are the cloth's dots
 _SMALLEST_DOT = 20  # area
 _FAINT = 0.006  # log units per px: the slope of grain
 _LINE = 1.7  # times the tabletop's own strong edges
+_SMOOTH = 1.25  # the same
 _LINED_THING = 0.12  # share of lines from which a dark patch is no shadow
 _TOUCH = 6  # area
 
@@ -38,16 +38,6 @@ _NO_LINES = Evidence(no=0.08, yes=0.04)
 _PATTERN_SHOWS = Evidence(no=0.3, yes=0.5)  # a place's strong edges, in the tabletop's
 _UNLIKE_THING = Evidence(no=1.8, yes=2.8)  # misfit between a cone's colors and what touches it
 _UNLIKE_ARM = Evidence(no=3.0, yes=4.0)
-
-
-class View(NamedTuple):
-    frame: Image
-    matrix: Matrix
-    """From the strip to the frame."""
-    strip: Image
-    light: Light
-    stand: Points
-    """The stand's outline in the frame, clockwise from its top left."""
 
 
 class Chance(NamedTuple):
@@ -63,19 +53,22 @@ class Tabletop:
     def __init__(self, view: View, outline: Points, cones: list[Pose], arms: Mask | None) -> None:
         """`outline` is a cone's, on its card. `arms` is None when no earlier frame could tell."""
         self._outline, self._arms = outline, arms
-        small = cv2.resize(view.strip, MAP, interpolation=cv2.INTER_AREA)
+        small = halved(view.strip)
         self._tones = tones(cv2.GaussianBlur(small, (3, 3), 0.8))
         self._free = ~grown(self._mask(*cones), 2)
         self._free[:_TOP] = False
 
-        colors = _common_colors(view)
-        self._colors = colors + opponents(np.log(view.light.gain))
-        coarse = tones(cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) / view.light.gain)
-        self._unlike = _distance(coarse, colors, SHADE)
-        blobs, dots = self._blobs()
-        self._lines, self._pattern = self._edges(np.logical_or.reduce([~self._free, *blobs]), grown(dots, 3))
+        self._colors = tabletop_colors(view, cones)
+        coarse = tones(halved(small))
+        self._unlike = _distance(coarse, self._colors, SHADE)
+        blobs, dots = self._blobs((self._unlike > _UNLIKE) & self._free)
+        # What may be only the tint of a second lamp must not hide the tabletop's own edges from this measure.
+        solid = np.logical_or.reduce([np.zeros_like(dots), *blobs]) & (self._unlike > _OTHER_LAMP)
+        self._lines, self._pattern = self._edges(~self._free | solid, grown(dots, 3))
+        if blobs:
+            blobs = self._blobs(np.logical_or.reduce(blobs) & ~self._lit_otherwise())[0]
         self._things = np.zeros_like(self._free)
-        tinted = _distance(coarse, colors, _ANY_SHADE) > _TINTED if blobs else self._things
+        tinted = _distance(coarse, self._colors, _ANY_SHADE) > _TINTED if blobs else self._things
         for blob in blobs:
             # A shadow keeps the tabletop's hue, has no edges within, and is not black.
             if tinted[blob].mean() > 0.2 or (self._lines[blob] > _LINE).mean() > _LINED_THING:
@@ -112,7 +105,7 @@ class Tabletop:
         things = near & self._things
         if things.any():
             # A thing's rim is blurred, and takes in tabletop that may be as pale as the card.
-            things[things] = misfits(self._tones[things], self._colors, _TINT).min(axis=0, initial=99) > _UNLIKE
+            things[things] = misfits(self._tones[things], self._colors, TINT).min(axis=0, initial=99) > _UNLIKE
         alone = _UNLIKE_THING.chance(self._misfit(things, pose, filling))
         if self._arms is None:
             return Chance(alone, alone)
@@ -127,10 +120,18 @@ class Tabletop:
         enough = (beside.sum(axis=1) // 4).clip(_TOUCH // 2, 2 * _TOUCH)
         return float(apart[np.arange(len(apart)), enough].min())
 
-    def _blobs(self) -> tuple[list[Mask], Mask]:
-        """What is unlike the tabletop: each large thing, and the dots of a dotted cloth."""
-        unlike = thick((self._unlike > _UNLIKE) & self._free).astype(np.uint8)
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(unlike, connectivity=4)
+    def _lit_otherwise(self) -> Mask:
+        """Where a second lamp or an LED tints the tabletop: its color drifts, and no edge is crossed on the way."""
+        smooth = self._free & (self._unlike < _OTHER_LAMP) & (self._lines < _SMOOTH)
+        count, labels = cv2.connectedComponents(thick(smooth).astype(np.uint8), connectivity=4)
+        plain = np.bincount(labels[self._unlike < 1], minlength=count)
+        joined = plain > np.maximum(_PLAIN_SHARE * np.bincount(labels.ravel()), _TOUCH)
+        joined[0] = False
+        return grown(joined.take(labels), 2) & (self._unlike < _OTHER_LAMP)
+
+    def _blobs(self, unlike: Mask) -> tuple[list[Mask], Mask]:
+        """Of what is unlike the tabletop: each large thing, and the dots of a dotted cloth."""
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(thick(unlike).astype(np.uint8), connectivity=4)
         left, top, width, height, area = stats[1:].T
         cut_off = (left == 0) | (left + width == MAP[0]) | (top + height == MAP[1])
         large = area > np.where(cut_off, 0.7, 1) * _LARGE
@@ -160,47 +161,6 @@ class Tabletop:
         return mask > 0
 
 
-def _probes() -> tuple[Points, Points]:
-    """Points all round the row, spread evenly but on no grid that a cloth could share; and the sector of each."""
-    steps = np.arange(900)[:, None] * (0.7548776662, 0.5698402910)  # the R2 sequence
-    offsets = (steps % 1 - (0.5, 0.62)) * (15 * PITCH, 13 * PITCH)
-    offsets = offsets[(np.abs(offsets) > (3.5 * PITCH, 0.65 * LENGTH)).any(axis=1)]
-    turns = np.arctan2(offsets[:, 1] + PITCH, offsets[:, 0]) / (2 * np.pi) % 1
-    return offsets + HOMES.mean(axis=0), np.floor(turns * _SECTORS)
-
-
-_PROBES, _SECTOR = _probes()
-_AROUND = np.array(list(np.ndindex(3, 3))) * 2.0 - 2
-
-
-def _common_colors(view: View) -> Floats:
-    """The tones that show on most sides of the stand. An arm or the kids' cards lie on one or two."""
-    points = project(view.matrix, _PROBES)
-    size = np.array(view.frame.shape[1::-1])
-    middle = view.stand.mean(axis=0)
-    wider = middle + 1.1 * (view.stand - middle)
-    sides, offsets = np.roll(wider, -1, axis=0) - wider, points[:, None] - wider
-    beside = (sides[:, 0] * offsets[..., 1] < sides[:, 1] * offsets[..., 0]).any(axis=1)
-    free = beside & ((points >= 0) & (points < size)).all(axis=1)
-    groups = [np.flatnonzero(free & (sector == _SECTOR))[:_PER_SECTOR] for sector in range(_SECTORS)]
-    groups = [group for group in groups if len(group) >= _PER_SECTOR // 5]
-    if not groups:
-        return np.zeros((0, 3), np.float32)
-    x, y = project(view.matrix, _PROBES[np.concatenate(groups), None] + _AROUND).astype(int).clip(0, size - 1).T
-    colors = tones(view.frame[y, x].reshape(-1, len(_AROUND), 3).mean(axis=1) / view.light.gain)
-    # A lamp lights the far corners less, so brightness counts for little between sectors.
-    flat = colors * np.array((0.4, 1, 1), np.float32)
-    alike = misfits(flat, flat[::2], _TINT) < 1.5
-    sectors = np.logical_or.reduceat(alike, np.cumsum([0, *map(len, groups)])[:-1], axis=1).sum(axis=1)
-    colors = colors[::2][sectors >= 0.55 * len(groups)]
-    near, left = misfits(colors, colors, _TINT) < 0.8, np.ones(len(colors), bool)
-    kept: list[int] = []
-    while left.any() and len(kept) < _MOST_COLORS:
-        kept.append(int((near[:, left].sum(axis=1) * left).argmax()))
-        left &= ~near[kept[-1]]
-    return colors[kept]
-
-
 def _ranked(maps: Floats, pixels: NDArray[np.intp], share: float) -> Floats:
     """For each map, the value that this share of these pixels stays below."""
     return np.sort(maps.reshape(len(maps), -1)[:, pixels], axis=1)[:, int(share * len(pixels))]
@@ -208,4 +168,4 @@ def _ranked(maps: Floats, pixels: NDArray[np.intp], share: float) -> Floats:
 
 def _distance(seen: Floats, colors: Floats, shade: float) -> Floats:
     """A map of the misfit with the nearest of the tabletop's colors."""
-    return np.asarray(cv2.resize(misfits(seen, colors, _TINT, shade).min(axis=0, initial=99), MAP), np.float32)
+    return np.asarray(cv2.resize(misfits(seen, colors, TINT, shade).min(axis=0, initial=99), MAP), np.float32)
