@@ -52,7 +52,8 @@ def replay(recording: Recording, profile: Path | None = None, rotation: int = 0)
 def _watched(recording: Recording, profile: Path | None, rotation: int) -> Iterator[tuple[float, Input]]:
     """The inputs, with what vision makes of the frames in their place."""
     if profile is None:
-        raise CompanionError(f"{recording.path}: it has frames, so it needs --profile")
+        first = next(line for line in recording.lines if isinstance(line.given, Frame))
+        raise CompanionError(f"{recording.path}, line {first.number}: a frame needs --profile")
     from pi_companion.vision.pictures import StoredFrame
     from pi_companion.vision.teaching import open_profile
     from pi_companion.vision.watcher import Watcher
@@ -65,7 +66,7 @@ def _watched(recording: Recording, profile: Path | None, rotation: int) -> Itera
 
     def watch(line: Line, frame: Frame) -> "Look | None":
         try:
-            return watcher.feed(line.t, StoredFrame(recording.path.parent / frame.path, rotation))
+            return watcher.feed(line.t, StoredFrame(_located(recording.path.parent, frame), rotation))
         except CompanionError as error:
             raise CompanionError(f"{recording.path}, line {line.number}: {error}") from None
 
@@ -76,3 +77,9 @@ def _watched(recording: Recording, profile: Path | None, rotation: int) -> Itera
         else:
             yield line.t, line.given
     yield from told(watcher.idle(math.inf))
+
+
+def _located(folder: Path, frame: Frame) -> Path:
+    """A recording that was written on Windows has backslashes."""
+    path = folder / frame.path
+    return folder / frame.path.replace("\\", "/") if "\\" in frame.path and not path.exists() else path

@@ -44,6 +44,8 @@ class State(Generic[G, R]):
     blind_since: float | None = None
     unwatched: bool = False
     """Throws were made while blind."""
+    mid_turn: bool = False
+    """The table was adopted at some point of a turn that nobody watched, and that turn may still be going on."""
     resumed: bool = False
     """The table has not been seen in full since a restart."""
     unchecked: frozenset[int | str] = frozenset()

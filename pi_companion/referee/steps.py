@@ -17,7 +17,7 @@ from pi_companion.referee.inputs import (
     Tick,
     Undo,
 )
-from pi_companion.referee.state import UNDO_DEPTH, WAIT_S, Checkpoint
+from pi_companion.referee.state import GLANCE_S, UNDO_DEPTH, WAIT_S, Checkpoint
 from pi_companion.referee.status import Status
 from pi_companion.referee.umpire import G, R, plain
 from pi_companion.referee.watching import Watching
@@ -36,7 +36,8 @@ class Step(Watching[G, R]):
                 self._release()
             case Blind(reason):
                 self.lose_sight(reason)
-                self._release()
+                if not self._hands_in_the_way():
+                    self._release()
             case Roll() | Coin() | Adopt():
                 self._press(given)
             case Undo():
@@ -98,8 +99,14 @@ class Step(Watching[G, R]):
             self.set_timer("wait", WAIT_S)
         if state.waiting is None or isinstance(given, Adopt):
             state.waiting = given
-        if state.sight != "busy":
+        if not self._hands_in_the_way():
             self._release()
+
+    def _hands_in_the_way(self) -> bool:
+        """What has only just covered the table is an arm, and a throw in the dark would put the result in doubt."""
+        since = self.state.blind_since
+        just_covered = self.state.sight == "covered" and since is not None and self.t - since <= GLANCE_S
+        return self.state.sight == "busy" or just_covered
 
     def _release(self) -> None:
         given, self.state.waiting = self.state.waiting, None
@@ -194,6 +201,7 @@ class Step(Watching[G, R]):
             throws = (*last.throws, given)[-UNDO_DEPTH:] if state.options.dice == "panel" else ()
             state.history = (*state.history[:-1], replace(last, throws=throws))
         state.reminded = state.resumed = False
+        state.mid_turn &= state.sight != "clear"
         self.stay_awake()
         owed, targets = ("roll", []) if state.unwatched else (standing.owed, list(standing.targets))
         if isinstance(given, Roll):

@@ -149,7 +149,7 @@ class Watching(Generic[G, R]):
         state.game, allowed = self.umpire.adopt(state.game, self.reading, unwatched)
         state.by_the_rules &= allowed and not (asked and (state.objection or state.suspicion))
         state.hold, state.history, state.undone, state.fresh_start = None, (), (), None
-        state.unwatched = state.resumed = state.reminded = False
+        state.unwatched = state.mid_turn = state.resumed = state.reminded = False
         state.unchecked = self.difference.unsure
         self.stop_timers("grabbed")
         self.withdraw_objection()
@@ -168,6 +168,7 @@ class Watching(Generic[G, R]):
             game, _ = self.umpire.adopt(state.game, self.reading, True)
             if any(repair.source != "away" for repair in missing) and self.umpire.status(game).phase == "playing":
                 self.adopt(asked=False, unwatched=True)
+                state.mid_turn = True
             state.unwatched = False
 
     def is_foreign_start(self) -> bool:
@@ -207,7 +208,11 @@ class Watching(Generic[G, R]):
         if verdict.objection and state.unchecked & _places(verdict.objection) and not state.unwatched:
             self.adopt(asked=False, unwatched=False)
             return True
+        if state.mid_turn and state.hold is None and not verdict.abandoned:
+            # A second thought, or the rest of a melt or a shift, looks like a fault without its beginning.
+            state.unwatched |= not verdict.legal and self.umpire.adopt(state.game, self.reading, True)[1]
         if not state.unwatched:
+            state.mid_turn &= not verdict.moves
             return False
         if self.is_foreign_start() or (verdict.abandoned and verdict.objection is None):
             self._pause()
@@ -215,6 +220,7 @@ class Watching(Generic[G, R]):
         if verdict.legal:
             self.accept(verdict)
         self.adopt(asked=False, unwatched=True)
+        state.mid_turn = blind_s is None or blind_s > GLANCE_S
         return True
 
     def _pause(self) -> None:
@@ -237,6 +243,9 @@ class Watching(Generic[G, R]):
             self.withdraw_objection()
         if not state.objection:
             self.accept(verdict)
+        if verdict.moves and state.options.dice == "own":
+            # Play goes on, so a thing that cannot be seen may be any number of steps further when it shows.
+            state.unchecked |= {thing for thing in self.difference.unsure if isinstance(thing, str)}
 
     def _suspect(self, objection: Objection) -> None:
         state = self.state

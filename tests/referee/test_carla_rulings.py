@@ -1,8 +1,9 @@
 import pytest
 
+from pi_companion.readings import Blind
 from pi_companion.referee.inputs import Adopt, Correct, End, Options, SetOptions, Undo
 from pi_companion.referee.status import Repair
-from tests.referee.table import STAND_START, carla
+from tests.referee.table import STAND_START, carla, stand
 
 DICE = pytest.mark.parametrize("dice", ["panel", "own"])
 
@@ -439,3 +440,62 @@ def test_with_own_dice_a_cone_served_while_a_child_holds_the_sun_counts_once_it_
     game = at("1 v v _ _ _ _", dice="own")
     game.rest("0 G v _ _ _ _")
     assert game.see("1 G v _ _ _ _") == ["continued", "move"]
+
+
+def after_the_dark(table, *faces, **options):
+    game = at("1 v vcs _ _ _ _", **options)
+    game.give(Blind("dark"))
+    game.play(*faces).wait(60)
+    return game.play(table)
+
+
+@DICE
+@pytest.mark.parametrize(
+    ("face", "tables"),
+    [
+        ("caramel", ["1 v vcs c _ _ _", "1 v vcs _ c _ _"]),
+        ("kid", ["1 G vcs _ _ _ _", "1 v vcs _ _ _ _"]),
+        ("sun", ["2 v vc p p _ _", "2 v v p p _ _", "2 v _ p p _ _", "2 v M p p _ _"]),
+    ],
+    ids=["another cone", "put back", "a melt"],
+)
+def test_a_turn_that_began_in_the_dark_is_finished_without_blame(dice, face, tables):
+    game = after_the_dark(tables[0], face, dice=dice)
+    for table in tables[1:]:
+        assert "objection" not in game.rest(table)
+    assert (game.status.table, game.status.certain) == (stand(tables[-1]).table(), False)
+
+
+def test_that_turn_excuses_no_impossible_cone_and_ends_with_the_next_roll():
+    game = after_the_dark("1 v vcs c _ _ _", "caramel")
+    assert game.rest("1 v vcs cc _ _ _") == ["objection"]
+    game.play("1 v vcs c _ _ _", "vanilla")
+    assert game.rest("1 v vcs _ c _ _") == ["objection"]
+
+
+def test_two_kids_rolled_over_unsure_cones_may_both_be_served():
+    game = at("1 v c _ _ _ _").play("kid", "1 ? c _ _ _ _", "kid", "1 G c _ _ _ _")
+    assert game.rest("1 G G _ _ _ _") == ["move"]
+
+
+@pytest.mark.parametrize(("between", "certain"), [("1 ? _ _ _ _ _", True), ("1 ? c _ _ _ _", False)])
+def test_with_own_dice_a_cone_that_was_hidden_while_play_went_on_is_a_guess(between, certain):
+    game = at("1 v _ _ _ _ _", dice="own").play(between, between.replace("?", "G"))
+    assert (game.status.details["served"], game.status.certain) == ([["vanilla"]], certain)
+
+
+def test_with_own_dice_a_sun_that_was_hidden_while_play_went_on_may_be_anywhere():
+    game = carla(dice="own").play("? v _ _ _ _ _")
+    assert "objection" not in game.rest("5 v _ _ _ _ _")
+    assert game.rest("4 v _ _ _ _ _") == ["objection"]
+
+
+def test_a_full_cone_that_went_in_the_dark_before_the_sun_came_was_served():
+    game = after_the_dark("2 v G _ _ _ _", "kid", "sun")
+    assert (game.status.details["melted"], len(game.status.details["served"]), game.status.owed) == (0, 1, "roll")
+
+
+def test_with_own_dice_a_scoop_may_be_moved_from_a_cone_that_does_not_show():
+    game = carla(dice="own").play("1 v _ _ _ _ _", "1 ? v _ _ _ _")
+    assert game.rest("1 _ v _ _ _ _") == []
+    assert game.status.table["cones"][:2] == [[], ["vanilla"]]

@@ -1,6 +1,6 @@
 import pytest
 
-from pi_companion.readings import Blind, Guess, known
+from pi_companion.readings import Blind, Busy, Guess, known
 from pi_companion.referee.inputs import Adopt, Correct, End, Options, Recount, SetOptions, Undo
 from pi_companion.referee.status import Repair
 from pi_companion.tables import PIECES
@@ -410,3 +410,13 @@ def test_five_of_a_kind_that_outlast_the_recount_leave_the_result_in_doubt():
     for tin, card in [("red", "rrrgy"), ("red", "rrrgy"), ("green", "ggr")]:
         recount(game, tin, card)
     assert (game.status.phase, game.status.certain) == ("finished", False)
+
+
+def test_a_shift_begun_in_the_dark_may_end_under_the_hands_that_hide_the_next_roll():
+    game = drops()
+    game.give(Blind("dark"))
+    game.play("tin").wait(60)
+    game.see("? Y: O: G:")
+    game.give(Busy())
+    assert game.roll("tin") + game.wait(10) == ["roll"]
+    assert "objection" not in game.rest("O: G: R: Y:")

@@ -310,3 +310,31 @@ def test_what_happened_during_a_power_cut_is_nobodys_fault(script):
     assert game.rest(script.wrong) == ["mismatch"]
     assert game.status.repairs
     assert game.see(script.first) == ["restored"]
+
+
+def test_a_press_waits_for_an_arm_that_covers_the_table(script):
+    game = script.new().play(script.face)
+    game.give(Blind("covered"))
+    assert game.roll(script.other_face) == []
+    assert game.see(script.first)[-2:] == ["move", "roll"]
+    assert game.status.certain
+
+
+def test_a_cover_that_stays_holds_only_the_first_press_back(script):
+    game = script.new()
+    game.give(Blind("covered"))
+    assert game.roll(script.face) + game.wait(WAIT_S) + game.roll(script.face) == ["roll", "roll"]
+
+
+def test_the_move_that_an_adoption_let_off_may_still_be_made(script):
+    game = script.new().play(script.face)
+    game.give(Adopt())
+    assert set(game.rest(script.first)) == {"move"}
+    assert game.rest(script.second) == ["objection"]
+
+
+def test_the_same_face_twice_in_the_dark_may_be_played_twice(script):
+    game = script.new()
+    game.give(Blind("dark"))
+    game.play(script.face, script.face, script.first)
+    assert set(game.rest(script.second)) == {"move"}

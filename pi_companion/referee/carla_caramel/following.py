@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pi_companion.referee.carla_caramel.explaining import Made, Story, explain, options
 from pi_companion.referee.carla_caramel.objecting import objection
-from pi_companion.referee.carla_caramel.stand import SPACES, SUN, Position, Stand, corrected
+from pi_companion.referee.carla_caramel.stand import FULL, SPACES, SUN, Position, Stand, corrected
 from pi_companion.referee.evidence import likeliest
 from pi_companion.referee.inputs import Coin, Roll
 from pi_companion.referee.umpire import Call, Verdict
@@ -58,19 +58,39 @@ def _forget_misreads(stand: Stand, raw: StandReading) -> Stand:
 
 def _accept(stand: Stand, stories: list[Story], reading: StandReading, t: float) -> Verdict[Stand]:
     best = stories[0]
-    # A rival goes on only with the moves that were seen, so that rivals never multiply.
+    # A rival goes on only with the moves that were seen, or with none, so that rivals never multiply.
     moves = [made.move for made in best.made]
     rivals = [
         story.position
         for story in stories[1:]
-        if not story.conflicts and (story.rival or best.rival) and [made.move for made in story.made] == moves
+        if not story.conflicts
+        and (story.rival or best.rival or _is_hidden_revision(story, best, reading))
+        and [made.move for made in story.made] in (moves, [])
     ]
     after, calls, before = _tell(stand, best, t)
     flipped = [space for space, _ in after.now.melting if likeliest(reading.cones[space - 1]) == "melted"]
+    after = _mind_unseen(after, best, reading) if stand.own_dice else after
     now = _flipped(after.now, flipped)
     rivals = [_flipped(position, flipped) for position in rivals]
     calls += [Call("melted", {"space": space}) for space in flipped]
     return Verdict(replace(after, now=now, rivals=_distinct(rivals, now)), calls, before, best.taken_back)
+
+
+def _is_hidden_revision(story: Story, best: Story, reading: StandReading) -> bool:
+    """What looks like a new scoop may be the last one, moved from a cone that does not show."""
+    hidden = (space for space in SPACES if reading.cones[space - 1].sure is None)
+    differs = any(story.position.cone(space) != best.position.cone(space) for space in hidden)
+    return bool(story.taken_back and story.made) and differs
+
+
+def _mind_unseen(stand: Stand, story: Story, reading: StandReading) -> Stand:
+    """A cone that was out of sight while play went on, and is served before it shows again, is a guess."""
+    now = stand.now
+    for space in (made.move.space for made in story.made if isinstance(made.move, Serve)):
+        if space in stand.unseen and len(now.rules.cones[space - 1]) < FULL:
+            now = replace(now, guessed=space)
+    unsure = frozenset(space for space in SPACES if likeliest(reading.cones[space - 1]) is None)
+    return replace(stand, now=now, unseen=unsure if story.made else unsure & stand.unseen)
 
 
 def _flipped(position: Position, spaces: list[int]) -> Position:

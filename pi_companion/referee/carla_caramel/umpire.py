@@ -44,9 +44,14 @@ class CarlaUmpire:
 
     def adopt(self, game: Stand, reading: StandReading, unwatched: bool) -> tuple[Stand, bool]:
         now = _placed(game.now, reading)
+        for space, scoops in now.melting:
+            # A melted cone stays on the table, so this one was served before the sun came.
+            if unwatched and reading.cones[space - 1].sure == "gone":
+                now = _served_with(now, space, scoops)
         allowed = all(len(set(scoops)) == len(scoops) <= FULL for scoops in now.rules.cones)
         # Nobody knows whether the last roll has been played: it may be, but it is not owed.
-        rivals = (now,) if now.rules.roll and not now.rules.result else ()
+        roll = (game.coin or game.roll) if unwatched and not game.own_dice else now.rules.roll
+        rivals = (now.rolled(roll),) if roll and not now.rules.result else ()
         doubtful = game.doubtful or unwatched
         return replace(game, now=now.rolled(None), earlier=(), rivals=rivals, doubtful=doubtful), allowed
 

@@ -33,6 +33,8 @@ class Machine:
     last: MachineReading | None = None
     recolored: tuple[tuple[str, str], ...] = ()
     """Tin colors as the camera gives them, and as an adult has said."""
+    let_off: bool = False
+    """The table was adopted while a shift was owed. It may still be made."""
     ended: bool = False
     grabbed: bool = False
     """The end was not called, so play goes on if the tins come back."""
@@ -87,7 +89,7 @@ def watch(machine: Machine, raw: MachineReading, t: float) -> Verdict[Machine]:
     if machine.over:
         return _after_the_end(machine, reading, t)
     order = machine.turns.order
-    found = arrange(order, reading, OWN_DICE_SHIFTS if machine.own_dice else int(machine.shift_owed))
+    found = arrange(order, reading, OWN_DICE_SHIFTS if machine.own_dice else int(machine.shift_owed or machine.let_off))
     seen = views(reading, found)
     off = sum(likeliest(tin.color) == NO_TIN for tin in reading.tins)
     counted = counts.update(machine.count, seen, t)
@@ -139,9 +141,8 @@ def _after_the_end(machine: Machine, reading: MachineReading, t: float) -> Verdi
 
 def shift(machine: Machine) -> Machine:
     turns = machine.turns
-    return replace(
-        machine, turns=turns.play(Shift()) if machine.shift_owed else replace(turns, order=shifted(turns.order))
-    )
+    turns = turns.play(Shift()) if machine.shift_owed else replace(turns, order=shifted(turns.order))
+    return replace(machine, turns=turns, let_off=False)
 
 
 def _disorder(machine: Machine, reading: MachineReading) -> Objection:
@@ -211,10 +212,11 @@ def next_turn(machine: Machine, given: Roll | Coin) -> Machine:
     if machine.own_dice or isinstance(given, Coin):
         return machine
     turns = (shift(machine) if machine.shift_owed else machine).turns
-    return replace(machine, turns=turns.play(*([Pass()] if turns.roll else []), Rolled(given.face)))
+    return replace(machine, turns=turns.play(*([Pass()] if turns.roll else []), Rolled(given.face)), let_off=False)
 
 
 def placed(machine: Machine, reading: MachineReading) -> Machine:
     """The tins where they stand. A shift that is still owed is let off."""
     order = likeliest_order(reading, machine.turns.order)
-    return replace(machine, turns=replace(machine.turns, order=order, shifted=machine.turns.roll == "tin"))
+    turns = replace(machine.turns, order=order, shifted=machine.turns.roll == "tin")
+    return replace(machine, turns=turns, let_off=machine.shift_owed or machine.let_off)
