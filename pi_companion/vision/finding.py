@@ -61,8 +61,8 @@ def turning(degrees: float) -> Matrix:
 
 
 def project(matrix: Matrix, points: ArrayLike) -> Points:
-    moved = np.asarray(points, np.float64).reshape(-1, 2) @ matrix[:, :2].T + matrix[:, 2]
-    return np.asarray(moved[:, :2] / moved[:, 2:], np.float64)
+    given = np.asarray(points, np.float64).reshape(-1, 1, 2)
+    return np.asarray(cv2.perspectiveTransform(given, matrix) if len(given) else given, np.float64).reshape(-1, 2)
 
 
 def corners(width: float, height: float) -> Points:
@@ -107,14 +107,14 @@ def detail(image: Image) -> Floats:
 def peak(scores: NDArray[Any]) -> tuple[float, float, float]:
     """The highest score, and its x and y to a fraction of a pixel."""
     _, best, _, (x, y) = cv2.minMaxLoc(scores)
+    return best, _summit(scores[y], x), _summit(scores[:, x], y)
 
-    def between(line: NDArray[Any], at: int) -> float:
-        if not 0 < at < len(line) - 1:
-            return at
-        before, after = float(line[at - 1]), float(line[at + 1])
-        return at + (after - before) / max(2 * (2 * best - before - after), 1e-9)
 
-    return best, between(scores[y], x), between(scores[:, x], y)
+def _summit(line: NDArray[Any], at: int) -> float:
+    if not 0 < at < len(line) - 1:
+        return at
+    before, best, after = line[at - 1 : at + 2].tolist()
+    return float(at + (after - before) / max(2 * (2 * best - before - after), 1e-9))
 
 
 class Landmark:
@@ -240,11 +240,11 @@ class _Level:
         """The share of patches that match in place, and by how many pixels most of them are off."""
         seen = _unit(self._gather(detail(cut(frame, matrix @ self._to_box, self._box))))
         matching = (seen * self._units).sum(axis=1) >= _MATCH
-        if not matching.any():
+        if np.count_nonzero(matching) < 3:
             return 0.0, np.inf
         slips = np.einsum("nij,nj->ni", self._to_slip[matching], (self._units - seen)[matching])
         basis = np.c_[self._spots[matching] / self._side, np.ones(len(slips))]
-        common = basis @ np.linalg.lstsq(basis, slips, rcond=None)[0]
+        common = basis @ cv2.solve(basis, slips.astype(np.float64), flags=cv2.DECOMP_SVD)[1]
         return float(matching.mean()), float(np.linalg.norm(common, axis=1).mean())
 
     def slide(self, frame: Image, matrix: Matrix, reach: float) -> Matrix:

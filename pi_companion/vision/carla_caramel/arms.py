@@ -64,6 +64,8 @@ class Arms:
         """The arms on a map from which `matrix` leads to the frame. None if no earlier frame compares with this one."""
         if self._found is None:
             return None
+        if not self._found.any():
+            return np.zeros(size[::-1], bool)
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
         return np.asarray(
             cv2.warpPerspective(self._found.astype(np.uint8), self._to_glance @ matrix, size, flags=flags) > 0
@@ -97,10 +99,12 @@ def _arms(now: _Glance, before: _Glance, spared: Mask) -> Mask | None:
     exposure = median(apart[::7, ::7].reshape(-1, 3))
     apart = cv2.transform(apart, np.c_[np.eye(3), -exposure])
     size = cv2.sqrt(cv2.transform(apart * apart, np.ones((1, 3))))
-    if (size < 1).mean() < _UNCHANGED:
+    if np.count_nonzero(size < 1) < _UNCHANGED * size.size:
         return None
-    changed = grown(grown(thick(size > 1, 2) & ~spared, 1), -1) & ~spared
-    count, labels = cv2.connectedComponents(thick(changed).astype(np.uint8), connectivity=4)
+    changed = thick(grown(grown(thick(size > 1, 2) & ~spared, 1), -1) & ~spared)
+    if not (changed[[0, -1]].any() or changed[:, [0, -1]].any()):
+        return np.zeros_like(changed)
+    count, labels = cv2.connectedComponents(changed.astype(np.uint8), connectivity=4)
     sharp = cv2.morphologyEx(np.minimum(size, 6), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > _SHARP
     reaching = np.bincount(np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]]), minlength=count) > 0
     arms = reaching & (np.bincount(labels[sharp], minlength=count) >= _OUTLINE)

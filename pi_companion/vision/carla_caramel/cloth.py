@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pi_companion.vision.carla_caramel.paint import misfits, tones
+from pi_companion.vision.carla_caramel.paint import SHADE, misfits, tones
 from pi_companion.vision.carla_caramel.strip import HOMES, LENGTH, MIDDLE, PITCH, Pose
 from pi_companion.vision.finding import Matrix, Points, project
 from pi_companion.vision.light import Floats, Light
@@ -17,6 +17,7 @@ TINT = 0.025
 _SECTORS, _PER_SECTOR = 8, 40  # of the probes round the stand
 _MOST_COLORS = 24
 _ALIKE, _ALIKE_BY_TWO_LAMPS = 1.5, 3.5  # misfits
+_UNLIKE_WAFFLE = 3.0  # misfit
 _AROUND = np.array([(0, 0), (-2, -2), (2, -2), (-2, 2), (2, 2)])  # px of the frame that a probe averages
 _FLANK = np.array([(0.42, 0.36), (0.42, 0.44), (0.3, 0.45), (0.42, 0.52), (0.28, 0.54), (0.14, 0.56)]) * (PITCH, LENGTH)
 _FLANKS = np.r_[_FLANK, _FLANK * (-1, 1)] + MIDDLE
@@ -33,9 +34,9 @@ class View(NamedTuple):
     """The stand's outline in the frame, clockwise from its top left."""
 
 
-def tabletop_colors(view: View, cones: list[Pose]) -> Floats:
-    """A few tones that stand for all of it. `cones` are those that lie in plain view."""
-    colors = np.r_[_under_cones(view, cones), _round_the_stand(view)]
+def tabletop_colors(view: View, cones: list[Pose], waffle: Floats) -> Floats:
+    """A few tones that stand for all of it. `cones` are those that were found; `waffle` is its taught color."""
+    colors = np.r_[_under_cones(view, cones, waffle), _round_the_stand(view)]
     near, left = misfits(colors, colors, TINT) < 0.8, np.ones(len(colors), np.float32)
     kept: list[int] = []
     votes = near.astype(np.float32)
@@ -45,13 +46,15 @@ def tabletop_colors(view: View, cones: list[Pose]) -> Floats:
     return colors[kept]
 
 
-def _under_cones(view: View, cones: list[Pose]) -> Floats:
+def _under_cones(view: View, cones: list[Pose], waffle: Floats) -> Floats:
     """What shows on both sides of a cone, and beside a second one too, lies under them, whatever light tints it."""
     if len(cones) < 2:
         return np.zeros((0, 3), np.float32)
     colors = _probe(view, np.concatenate([project(pose.matrix, _FLANKS) for pose in cones]))
     sides = (misfits(colors, colors, TINT) < _ALIKE).reshape(len(colors), len(cones), 2, -1).any(axis=3)
-    return np.asarray(colors[sides.all(axis=2).sum(axis=1) >= 2], np.float32)
+    # A hand of the waffle's color may pass for the waffles that it covers.
+    unlike = misfits(colors, tones([waffle * view.light.gain]), 3 * TINT, 2 * SHADE)[0] > _UNLIKE_WAFFLE
+    return np.asarray(colors[unlike & (sides.all(axis=2).sum(axis=1) >= 2)], np.float32)
 
 
 def _round_the_stand(view: View) -> Floats:
@@ -71,18 +74,19 @@ def _round_the_stand(view: View) -> Floats:
     colors = _probe(view, _PROBES[np.concatenate(groups)])
     # A lamp lights the far corners less, so brightness counts for little between sectors.
     flat = colors * np.array((0.4, 1, 1), np.float32)
-    nearest = np.minimum.reduceat(misfits(flat, flat[::2], TINT), np.cumsum([0, *map(len, groups)])[:-1], axis=1)
+    nearest = np.minimum.reduceat(misfits(flat, flat[::3], TINT), np.cumsum([0, *map(len, groups)])[:-1], axis=1)
     common = (nearest < _ALIKE).mean(axis=1) >= 0.55
     if common.mean() < 0.4:
         common = (nearest < _ALIKE_BY_TWO_LAMPS).mean(axis=1) >= 0.55
-    return np.asarray(colors[::2][common], np.float32)
+    return np.asarray(colors[::3][common], np.float32)
 
 
 def _probe(view: View, points: Points) -> Floats:
     """The tones at points of the strip, which may lie beyond its edges."""
     height, width = view.frame.shape[:2]
     x, y = (project(view.matrix, points).astype(int) + _AROUND[:, None]).transpose(2, 0, 1)
-    return tones(view.frame[y.clip(0, height - 1), x.clip(0, width - 1)].mean(axis=0, dtype=np.float32))
+    pixels = view.frame.reshape(-1, 3).take(y.clip(0, height - 1) * width + x.clip(0, width - 1), axis=0)
+    return tones(pixels.mean(axis=0, dtype=np.float32))
 
 
 def _probes() -> tuple[Points, NDArray[np.intp]]:

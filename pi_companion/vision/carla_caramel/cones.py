@@ -8,11 +8,11 @@ import numpy as np
 from pi_companion.readings import Guess
 from pi_companion.tables import Cone
 from pi_companion.vision.carla_caramel.arms import Arms
-from pi_companion.vision.carla_caramel.cloth import View
-from pi_companion.vision.carla_caramel.matching import fresh_stencil, melted_stencil, spectra_of
+from pi_companion.vision.carla_caramel.cloth import View, tabletop_colors
+from pi_companion.vision.carla_caramel.matching import fresh_stencil, likeness_table, melted_stencil, spectra_of
 from pi_companion.vision.carla_caramel.odds import Evidence, ranked
 from pi_companion.vision.carla_caramel.paint import grown
-from pi_companion.vision.carla_caramel.scoops import Filling, Scoops
+from pi_companion.vision.carla_caramel.scoops import WAFFLE, Filling, Scoops
 from pi_companion.vision.carla_caramel.strip import CARD, HOMES, LENGTH, MIDDLE, PITCH, STRIP, Pose
 from pi_companion.vision.carla_caramel.tabletop import MAP, Chance, Tabletop
 from pi_companion.vision.finding import Matrix, Points, corners, cut, halved, in_view, project, scaling, shift
@@ -23,6 +23,7 @@ _FRESH = Evidence(no=0.21, yes=0.29)  # stencil score
 _NOT_FRESH = Evidence(no=0.42, yes=0.3)
 _MELTED = Evidence(no=0.28, yes=0.4)
 _MELTED_PRINT = Evidence(no=0.55, yes=0.75)  # correlation with the taught melted side
+_RIVAL = 0.8  # of the fresh side's score, below which the melted side is not looked into
 _TRIALS = ((0, 0.05), (0, -0.05), (0.07, 0), (-0.07, 0))  # steps of lean and stretch
 _BETTER = 0.015  # stencil score that such a step must gain
 _NEEDED = corners(0.7 * PITCH, 0.75 * LENGTH) + MIDDLE - (0.35 * PITCH, 0.45 * LENGTH)
@@ -41,13 +42,18 @@ class Cones:
         self.outline: Points = cv2.convexHull(np.argwhere(mask)[:, ::-1].astype(np.int32)).reshape(-1, 2) * 1.0
         """Of a cone, on its card."""
         self._scoops = Scoops(learned)
-        self._fresh = fresh_stencil(learned["empty"], mask, learned["waffle"], self._scoops.palette)
-        self._melted = melted_stencil(learned["melted"], mask, self._scoops.palette)
+        self._waffle = learned["paints"][WAFFLE]
+        self._likeness = likeness_table(self._scoops.palette)
+        self._fresh = fresh_stencil(learned["empty"], mask, learned["waffle"], self._likeness)
+        self._melted = melted_stencil(learned["melted"], mask, self._likeness)
         self._inside = grown(mask, -3)[::2, ::2].astype(np.float32)
         self._melted_print = self._prints([learned["melted"]])[0]
 
-    def straightened(self, frame: Image, strip: Matrix, light: Light) -> Matrix:
-        """Seen from a new angle, the cones are longer or shorter and lean. The stand's front cannot tell how much."""
+    def straightened(self, frame: Image, strip: Matrix, light: Light, more_than: int) -> tuple[Matrix, int]:
+        """Seen from a new angle, the cones are longer or shorter and lean. The stand's front cannot tell how much.
+
+        Also the number of cones that show. Nothing is measured unless there are `more_than` so many.
+        """
         middle = HOMES.mean(axis=0)
         fresh, flipped = self._poses(cut(frame, strip, STRIP), light)
         # One stencil is enough to measure by, and costs half.
@@ -56,22 +62,22 @@ class Cones:
             (self._fresh, fresh, _FRESH) if counts[0] >= counts[1] else (self._melted, flipped, _MELTED)
         )
         places = [place for place, pose in enumerate(found) if pose.score > need.yes]
-        if not places:
-            return strip
+        if len(places) <= more_than:
+            return strip, len(places)
         for lean, stretch in _TRIALS:
             step = shift(*middle) @ np.array([[1, lean, 0], [0, 1 + stretch, 0], [0, 0, 1]]) @ shift(*-middle)
             for _ in range(3):
-                trial = stencil.poses(spectra_of(light.undo(cut(frame, strip @ step, STRIP)), self._scoops.palette))
+                trial = stencil.poses(spectra_of(light.undo(cut(frame, strip @ step, STRIP)), self._likeness))
                 if sum(trial[place].score - found[place].score for place in places) < _BETTER:
                     break
                 strip, found = strip @ step, trial
         offsets = np.array([found[place][:2] for place in places]) - HOMES[places]
-        return strip @ shift(*offsets.sum(axis=0) / (len(places) + 1))
+        return strip @ shift(*offsets.sum(axis=0) / (len(places) + 1)), len(places)
 
     def read(self, view: View, arms: Arms) -> tuple[list[Found], bool]:
         """Also whether something reaches over the row."""
         fresh, flipped = self._poses(view.strip, view.light)
-        melted = self._are_melted(view.strip, flipped)
+        melted = self._are_melted(view.strip, flipped, fresh)
         likely = {place: pose for place, pose in enumerate(fresh) if melted[place] <= 0.5 and pose.score > _FRESH.no}
         fillings = self._scoops.read(view.strip, likely, view.light)
         whole = {place: _FRESH.chance(fresh[place].score) * filling.whole for place, filling in fillings.items()}
@@ -80,7 +86,8 @@ class Cones:
 
         wider = MIDDLE + (self.outline - MIDDLE) * (1.12, 1.04)
         arms.look(view.frame, view.stand[2:], [project(view.matrix @ pose.matrix, wider) for pose in poses.values()])
-        tabletop = Tabletop(view, self.outline, list(poses.values()), arms.over(view.matrix @ scaling(2), MAP))
+        cloth = tabletop_colors(view, list(poses.values()), self._waffle)
+        tabletop = Tabletop(view, cloth, self.outline, list(poses.values()), arms.over(view.matrix @ scaling(2), MAP))
 
         found, best = [], []
         for place, home in enumerate(HOMES):
@@ -103,12 +110,14 @@ class Cones:
         return found, tabletop.reached
 
     def _poses(self, strip: Image, light: Light) -> tuple[list[Pose], list[Pose]]:
-        spectra = spectra_of(light.undo(strip), self._scoops.palette)
-        return self._fresh.poses(spectra), self._melted.poses(spectra)
+        spectra = spectra_of(light.undo(strip), self._likeness)
+        fresh = self._fresh.poses(spectra)
+        return fresh, self._melted.poses(spectra, [_RIVAL * pose.score for pose in fresh])
 
-    def _are_melted(self, strip: Image, poses: list[Pose]) -> list[float]:
+    def _are_melted(self, strip: Image, poses: list[Pose], fresh: list[Pose]) -> list[float]:
         chances = [0.0] * len(poses)
-        if places := [place for place, pose in enumerate(poses) if pose.score >= _MELTED.no]:
+        least = [max(_MELTED.no, _RIVAL * pose.score) for pose in fresh]
+        if places := [place for place, pose in enumerate(poses) if pose.score >= least[place]]:
             prints = self._prints([cut(strip, poses[place].matrix, CARD) for place in places])
             for place, alike in zip(places, prints @ self._melted_print, strict=True):
                 chances[place] = _MELTED.chance(poses[place].score) * _MELTED_PRINT.chance(alike)

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pi_companion.vision.carla_caramel.strip import CARD, HOMES, MIDDLE, PITCH, STRIP, Pose
 from pi_companion.vision.finding import detail, halved, peak, project, scaling, shift, turning
@@ -18,8 +18,8 @@ _TURN = 4.0  # degrees from one stencil to the next
 _TURNS = _TURN * np.arange(-4, 5)
 _REACH = (round(0.48 * PITCH / _SHRINK), round(0.65 * PITCH / _SHRINK))  # px from home, across and down
 _WINDOWS = (np.rint(project(scaling(1 / _SHRINK), HOMES)).astype(int) - _REACH).tolist()
-_USUAL_TURNS = (3, 4, 5)
-_PROMISING = 0.15  # score
+_UPRIGHT = len(_TURNS) // 2
+_PROMISING = 0.1  # score
 _FAINT_EDGE = 0.025  # log units per px
 
 
@@ -32,13 +32,18 @@ class _Features(NamedTuple):
     """Three layers."""
 
 
-def _features(image: Image, palette: Palette) -> _Features:
+def likeness_table(palette: Palette) -> Floats:
+    """The two color layers for every color, in steps of eight levels."""
+    levels = np.indices((32, 32, 32), np.uint8).reshape(3, -1).T * 8 + 4
+    costs, waffle = palette._costs(levels).T, palette.names.index("waffle")
+    return np.asarray(1 / (1 + np.c_[costs[waffle], np.delete(costs, waffle, axis=0).min(axis=0)]), np.float32)
+
+
+def _features(image: Image, likeness: Floats) -> _Features:
     """Of a strip or a card, at half its size."""
     small = halved(image)
-    costs = np.moveaxis(palette._costs(small), -1, 0)
-    waffle = palette.names.index("waffle")
-    likeness = 1 / (1 + np.dstack([costs[waffle], np.delete(costs, waffle, axis=0).min(axis=0)]))
-    return _Features(_edges(opponents(logs(small))), likeness, detail(small))
+    steps = cv2.transform((small >> 3).astype(np.float32), np.array([[32 * 32, 32, 1]])).astype(np.intp)
+    return _Features(_edges(opponents(logs(small))), likeness.take(steps, axis=0), detail(small))
 
 
 def _edges(values: Floats) -> Floats:
@@ -64,16 +69,14 @@ class Stencil:
             spectra.append([cv2.dft(np.ascontiguousarray(centered[..., index])) for index in self._used])
         self._spectra = spectra
 
-    def poses(self, spectra: list[Floats]) -> list[Pose]:
-        """The best pose near each home."""
-        near = {turn: self._scores(spectra, turn) for turn in _USUAL_TURNS}
+    def poses(self, spectra: list[Floats], rivals: ArrayLike = 0.0) -> list[Pose]:
+        """The best pose near each home. Where it scores below `rivals`, that is only a rough one."""
+        near = {_UPRIGHT: self._scores(spectra, _UPRIGHT)}
         # Few cones lie very crooked, so a further turn is tried only while it suits one of them best.
-        for turn, step in ((_USUAL_TURNS[0], -1), (_USUAL_TURNS[-1], 1)):
-            while 0 <= turn + step < len(_TURNS):
-                best = {tried: scores.max(axis=(1, 2)) for tried, scores in near.items()}
-                if not (best[turn] >= np.maximum.reduce(list(best.values())).clip(_PROMISING)).any():
-                    break
-                turn += step
+        for step in (-1, 1):
+            turn, best = _UPRIGHT, np.maximum(near[_UPRIGHT].max(axis=(1, 2)), np.maximum(rivals, _PROMISING))
+            while 0 <= turn + step < len(_TURNS) and ((scores := near[turn].max(axis=(1, 2))) >= best).any():
+                turn, best = turn + step, np.maximum(best, scores)
                 near[turn] = self._scores(spectra, turn)
         poses = []
         for scores, (left, top) in zip(np.stack([near[turn] for turn in sorted(near)], 1), _WINDOWS, strict=True):
@@ -92,23 +95,23 @@ class Stencil:
         return np.array([scores[y : y + 2 * _REACH[1] + 1, x : x + 2 * _REACH[0] + 1] for x, y in _WINDOWS])
 
 
-def fresh_stencil(card: Image, outline: NDArray[Any], waffle: NDArray[Any], palette: Palette) -> Stencil:
+def fresh_stencil(card: Image, outline: NDArray[Any], waffle: NDArray[Any], likeness: Floats) -> Stencil:
     """The side that takes scoops. It makes no difference which lie there."""
     inside, lower = _small(outline), _small(outline & waffle)
-    edges = _rim(inside) + _features(card, palette).edges * _within(inside)[..., None] * 0.7
+    edges = _rim(inside) + _features(card, likeness).edges * _within(inside)[..., None] * 0.7
     colors = np.dstack([_against_surround(lower), 0.5 * _against_surround(inside - lower)])
     return Stencil(np.dstack([0.6 * _scaled(edges), 0.4 * _scaled(colors), np.zeros((*inside.shape, 3), np.float32)]))
 
 
-def melted_stencil(card: Image, outline: NDArray[Any], palette: Palette) -> Stencil:
-    inside, seen = _small(outline), _features(card, palette)
+def melted_stencil(card: Image, outline: NDArray[Any], likeness: Floats) -> Stencil:
+    inside, seen = _small(outline), _features(card, likeness)
     within = _within(inside)[..., None]
     edges, colors = _rim(inside) + seen.edges * within * 0.5, np.zeros_like(seen.colors)
     return Stencil(np.dstack([0.4 * _scaled(edges), colors, 0.6 * _scaled(seen.detail * within)]))
 
 
-def spectra_of(strip: Image, palette: Palette) -> list[Floats]:
-    return [np.asarray(cv2.dft(layer), np.float32) for part in _features(strip, palette) for layer in cv2.split(part)]
+def spectra_of(strip: Image, likeness: Floats) -> list[Floats]:
+    return [np.asarray(cv2.dft(layer), np.float32) for part in _features(strip, likeness) for layer in cv2.split(part)]
 
 
 def _small(mask: NDArray[Any]) -> Floats:

@@ -1,5 +1,6 @@
 """How far a color is from the one expected, when shade may fall on it."""
 
+from functools import cache
 from typing import Any
 
 import cv2
@@ -46,10 +47,15 @@ def strange(seen: Floats, taught: Floats, shade: float = SHADE) -> Mask:
 
 def thick(mask: NDArray[Any], width: int = 3) -> Mask:
     """Without the thin lines in which two colors mix."""
-    return np.asarray(cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, np.ones((width, width), np.uint8)) > 0)
+    return np.asarray(cv2.morphologyEx(np.asarray(mask, np.uint8), cv2.MORPH_OPEN, _square(width)) > 0)
 
 
 def grown(mask: NDArray[Any], by: int) -> Mask:
     """Shrunk, if `by` is negative."""
     change = cv2.dilate if by > 0 else cv2.erode
-    return np.asarray(change(mask.astype(np.uint8), np.ones((2 * abs(by) + 1,) * 2, np.uint8)) > 0)
+    return np.asarray(change(np.asarray(mask, np.uint8), _square(2 * abs(by) + 1)) > 0)
+
+
+@cache
+def _square(side: int) -> NDArray[np.uint8]:
+    return np.ones((side, side), np.uint8)

@@ -23,6 +23,8 @@ SUN_HANDLES = {f"sun {space + 1}": space for space in (0, CONES - 1)}
 
 _ROW = corners((CONES + 1) * PITCH, LENGTH + PITCH) + HOMES[0] - (PITCH, (LENGTH + PITCH) / 2)
 _WHOLE_CANOPY = 0.7  # of its patches
+_AS_TAUGHT = 0.7  # of the front's patches: it is seen from where it was taught
+_ENOUGH_CONES = 2  # to fit the row by
 _FAMILIAR = 0.27  # of the stand's patches: it is this box, but seen too differently
 _COARSE = (16, 16)
 _UNDER_ARM = 0.25  # of the stand
@@ -52,6 +54,7 @@ class StandReader:
         self._size = (0, 0)
         self._strip: Matrix | None = None
         """From the strip to the tabletop of the teaching pictures, once it has been fitted to the cones."""
+        self._fitted_to = 0
         self._look: _Look | Blind = Blind("out-of-view")
 
     def find(self, frame: Image) -> bool:
@@ -86,7 +89,7 @@ class StandReader:
     def _settle(self, frame: Image, place: Place | None) -> bool:
         if place is None or not place.found:
             return False
-        self._place, self._size, self._strip = place, frame.shape[:2], None
+        self._place, self._size, self._strip, self._fitted_to = place, frame.shape[:2], None, 0
         return True
 
     def _see(self, frame: Image) -> _Look | Blind:
@@ -108,8 +111,11 @@ class StandReader:
 
     def _read_at(self, frame: Image, place: Place, light: Light) -> _Look | Blind:
         table, track = self._stand.table(place), place.canopy.matrix @ self._sun.matrix
-        if self._strip is None:
-            self._strip = np.linalg.inv(table) @ self._cones.straightened(frame, table @ self._taught_strip, light)
+        # The stand is often found before its cones are laid out, or while an arm hides them.
+        if self._strip is None or self._fitted_to < _ENOUGH_CONES:
+            fitted, count = self._cones.straightened(frame, table @ self._taught_strip, light, self._fitted_to)
+            if self._strip is None or count > self._fitted_to:
+                self._strip, self._fitted_to = np.linalg.inv(table) @ fitted, count
         strip = table @ self._strip
         if not in_view(frame, np.r_[project(strip, HOMES), project(track, SPACES)]):
             return Blind("out-of-view")
@@ -122,7 +128,7 @@ class StandReader:
         if all(found.guess.sure is None for found in cones):
             if reason := trouble(view.strip):
                 return Blind(reason)
-            if not reached:
+            if not reached and place.front.share < _AS_TAUGHT:
                 return Blind("teach-again")
             if sun.sure is None:
                 return Blind("covered")

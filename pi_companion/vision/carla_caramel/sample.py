@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pi_companion.errors import TeachingError
 from pi_companion.tables import FLAVORS
-from pi_companion.vision.carla_caramel.matching import fresh_stencil, spectra_of
+from pi_companion.vision.carla_caramel.matching import fresh_stencil, likeness_table, spectra_of
 from pi_companion.vision.carla_caramel.paint import grown, tones
 from pi_companion.vision.carla_caramel.row import Row
 from pi_companion.vision.carla_caramel.strip import CARD, LENGTH, MIDDLE, PITCH, SLOTS, STRIP
@@ -81,8 +81,9 @@ def _brim(empty: Image, outline: NDArray[Any]) -> int:
 
 def _cards(sample: Image, row: Row, waffle: NDArray[Any], palette: Palette) -> list[Image]:
     """Filling a cone nudges it, so each is looked for again."""
-    spectra = spectra_of(cut(sample, row.matrix, STRIP), palette)
-    poses = fresh_stencil(row.empty, row.outline, waffle, palette).poses(spectra)
+    likeness = likeness_table(palette)
+    spectra = spectra_of(cut(sample, row.matrix, STRIP), likeness)
+    poses = fresh_stencil(row.empty, row.outline, waffle, likeness).poses(spectra)
     return [cut(sample, row.matrix @ pose.matrix, CARD) for pose in poses]
 
 

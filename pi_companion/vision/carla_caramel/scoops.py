@@ -1,5 +1,6 @@
 """What lies on a cone that shows its fresh side."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping
 from itertools import product
@@ -24,6 +25,7 @@ EMPTY, WAFFLE = 0, len(FLAVORS) + 1
 _THICK = 0.85  # of the slots' spacing: a scoop covers this much of its card, so two cannot lie closer
 _PRICE = 0.45  # of what a whole scoop explains
 _DOUBLES = 4  # second and third scoops of one flavor in the row: no child lays so many
+_UNBIASED = 0.015  # log units
 _UNEXPLAINED = 3.2  # misfit of a pixel
 _FAR = 4.0  # misfit beyond which a color says no more
 _BESIDE = 4  # px beyond the card in which a scoop must have ended
@@ -52,9 +54,10 @@ class Filling(NamedTuple):
 
     def options(self) -> dict[tuple[str, ...], float]:
         chances: dict[tuple[str, ...], float] = defaultdict(float)
-        for choice in product(*(np.flatnonzero(slot > 1e-3) for slot in self.chances)):
-            scoops = tuple(sorted(FLAVORS[index - 1] for index in choice if index != EMPTY))
-            chances[scoops] += float(self.chances[range(SLOTS), choice].prod())
+        slots = [[option for option in enumerate(slot) if option[1] > 1e-3] for slot in self.chances.tolist()]
+        for choice in product(*slots):
+            scoops = tuple(sorted(FLAVORS[kind - 1] for kind, _ in choice if kind != EMPTY))
+            chances[scoops] += math.prod(chance for _, chance in choice)
         return dict(chances)
 
 
@@ -108,8 +111,11 @@ class Scoops:
         if not len(kept):
             return {}
         cards, rows = cards[kept], median(cards[kept, _BESIDE:-_BESIDE, self._band])
-        lights = self._lights(rows, gains[kept])
+        lights = _lights(gains[kept])
         slots = self._fill(rows, lights)
+        if np.abs(bias := self._bias(slots, lights[0])).max() > _UNBIASED:
+            lights = lights * np.exp(bias)
+            slots = self._fill(rows, lights)
         areas, bounds = self._unexplained(cards, slots, lights), self._bounds(cards, slots)
         return {
             list(poses)[index]: Filling(
@@ -122,15 +128,8 @@ class Scoops:
             for index, chances, heights, colors, area, bound in zip(kept, *slots, areas, bounds, strict=True)
         }
 
-    def _lights(self, rows: Floats, own: Floats) -> Floats:
-        """(lights, cones, 3): the gains that may hold on each cone. The first is that of its waffle."""
-        # The edge of a shadow may cross a cone, and leave its top as bright as the brighter cones.
-        bright = own[own.sum(axis=1).argsort()[len(own) * 3 // 4]]
-        shaded = bright.sum() > 1.2 * own.sum(axis=1, keepdims=True)
-        top = np.where(shaded, bright, own)
-        lights = np.array([own, np.sqrt(own * top), top]) if shaded.any() else own[None]
-        # A waffle's strong color misjudges a new lamp a little. All slots together tell by how much.
-        slots = self._fill(rows, lights)
+    def _bias(self, slots: _Slots, own: Floats) -> Floats:
+        """A waffle's strong color misjudges a new lamp a little. All slots together tell by how much, in log units."""
         kinds = slots.chances.argmax(axis=2)
         # If that has turned the bare cards into heaps of the palest flavor, they are still what tells it.
         pale = kinds == self._palest
@@ -139,7 +138,7 @@ class Scoops:
         error = np.log((slots.colors + 1) / (np.minimum(self._paints[kinds] * own[:, None], 255) + 1)).reshape(-1, 3)
         trust = ((self._tints[EMPTY] / self._tints[kinds]) ** 2 * slots.chances.max(axis=2)).ravel()
         weights = trust / (1 + ((error - median(error)).std(axis=1) / 0.04) ** 2)
-        return np.asarray(lights * np.exp(weights @ error / (weights.sum() + 1)), np.float32)
+        return np.asarray(weights @ error / (weights.sum() + 1), np.float32)
 
     def _misfits(self, colors: NDArray[Any], lights: Floats) -> Floats:
         """(cones, n, 3) colors -> (cones, paints, n), in the light that suits each best."""
@@ -191,3 +190,12 @@ class Scoops:
         ends = np.minimum(beside[..., : self._middle].max(axis=2), beside[..., self._middle :].max(axis=2))
         ends[:, -1] = np.minimum(ends[:, -1], (above * (np.arange(down.shape[1]) < heights[:, -1:])).max(axis=1))
         return np.asarray(np.where(slots.chances.argmax(axis=2) == EMPTY, _FAR, ends).min(axis=1))
+
+
+def _lights(own: Floats) -> Floats:
+    """(lights, cones, 3): the gains that may hold on each cone. The first is that of its waffle."""
+    # The edge of a shadow may cross a cone, and leave its top as bright as the brighter cones.
+    bright = own[own.sum(axis=1).argsort()[len(own) * 3 // 4]]
+    shaded = bright.sum() > 1.2 * own.sum(axis=1, keepdims=True)
+    top = np.where(shaded, bright, own)
+    return np.array([own, np.sqrt(own * top), top]) if shaded.any() else own[None]

@@ -86,9 +86,11 @@ class Stand:
             canopy = self.canopy.refine(frame, guess, 0.4)
             # From another height, the front lies nearer to the canopy or farther from it.
             front = self.front.refine(frame, _rigid(guess, self.outline[2:]), 0.4)
-            if front.share < FOUND and canopy.share >= FOUND:
-                other = self.front.refine(frame, _rigid(canopy.matrix, self._eaves), 0.8)
-                front = max(front, other, key=lambda fit: fit.share)
+            if front.share < _CONVINCING and canopy.share >= FOUND:
+                starts = ((guess, 0.4), (_rigid(canopy.matrix, self._eaves), 0.8))
+                fits = [front, *(self.front.refine(frame, start, reach) for start, reach in starts)]
+                front = max(fits, key=lambda fit: fit.share)
+                front = max(front, self.front.refine(frame, front.matrix), key=lambda fit: fit.share)
             place = Place(front, canopy)
             if best is None or place.share > best.share:
                 best = place

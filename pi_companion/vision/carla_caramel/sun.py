@@ -29,6 +29,7 @@ _LOOKS = tuple(product((1.1, 0.88), (1.15, 0.95, 0.78), (-0.6, -0.3, 0.0, 0.3, 0
 _SLACK = 3  # px that a face may be off its rough place
 _NEARBY = np.nonzero(np.indices((2 * _SLACK + 1,) * 2).sum(axis=0) % 2 == 0)
 _CANDIDATES = 3
+_OUTCLASSED = 0.45  # rough score behind the best, from which a space is not looked at closely
 _PLAINLY = 0.995  # chance of a sun, from which its absence is not weighed
 _RING = np.outer((1.5, 1.8, 2.1), np.exp(2j * np.pi * np.arange(32) / 32)).ravel()  # in radii
 _ANY_LIGHT = np.array((0.35, 1, 1), np.float32)  # the sun stands upright, so a lamp behind it leaves its face dark
@@ -108,25 +109,29 @@ class Sun:
 
     def _candidates(self, track: Image, seen: Floats, odd: Mask) -> list[_Candidate]:
         """Best first. A sun has the sun's face and color, and is not on the bare canopy."""
-        sunny = 1 / (
-            1 + np.square(np.square(misfits(seen * _ANY_LIGHT, self._paints * _ANY_LIGHT, 0.09).min(axis=0) / 1.8))
-        )
-        color = cv2.filter2D(sunny * (1 + odd.astype(np.float32)), -1, self._core) / 2
-        edges = self._padded(detail(track))
         top, margin = round(SPACES[0, 1]) - STEP // 2, 2 * self._half
+        rows = slice(max(0, top - self._half), top + STEP + self._half)
+        apart = misfits(seen[rows] * _ANY_LIGHT, self._paints * _ANY_LIGHT, 0.09).min(axis=0)
+        sunny = (1 + odd[rows].astype(np.float32)) / (1 + np.square(np.square(apart / 1.8)))
+        color = cv2.filter2D(sunny, -1, self._core)[top - rows.start :][:STEP] / 2
+        edges = self._padded(detail(track[: rows.stop + 3 * _SLACK]))
         band = edges[top + _SLACK : top + _SLACK + STEP + margin, _SLACK:-_SLACK]
-        rough = cv2.matchTemplate(band, self._usual, cv2.TM_CCORR) + 0.6 * color[top : top + STEP]
+        rough = cv2.matchTemplate(band, self._usual, cv2.TM_CCORR) + 0.6 * color
         spots = []
         for space, left in enumerate(SPACES[:, 0].astype(int) - STEP // 2, 1):
             _, best, _, (x, y) = cv2.minMaxLoc(rough[:, left : left + STEP])
             spots.append((best, space, int(left) + x, top + y))
         found = []
-        for _, space, x, y in sorted(spots, reverse=True)[:_CANDIDATES]:
+        spots.sort(reverse=True)
+        for best, space, x, y in spots[:_CANDIDATES]:
+            if best < spots[0][0] - _OUTCLASSED:
+                found.append(_Candidate(0.0, space, x, y))
+                continue
             # A canopy may have suns printed on it.
             if (x, y) not in self._printed:
                 self._printed[x, y] = self._likeness(self._bare_detail, x, y)
             face = self._likeness(edges, x, y) - 0.6 * self._printed[x, y]
-            found.append(_Candidate(face + 0.3 * float(color[y, x]), space, x, y))
+            found.append(_Candidate(face + 0.3 * float(color[y - top, x]), space, x, y))
         return sorted(found, reverse=True)
 
     def _spill(self, seen: Floats, odd: Mask, spot: _Candidate) -> float:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from pi_companion.vision.carla_caramel.cloth import TINT, View, tabletop_colors
+from pi_companion.vision.carla_caramel.cloth import TINT, View
 from pi_companion.vision.carla_caramel.odds import Evidence
 from pi_companion.vision.carla_caramel.paint import SHADE, Mask, grown, misfits, thick, tones
 from pi_companion.vision.carla_caramel.scoops import Filling
@@ -50,15 +50,14 @@ class Chance(NamedTuple):
 class Tabletop:
     """What lies round the cones that were found."""
 
-    def __init__(self, view: View, outline: Points, cones: list[Pose], arms: Mask | None) -> None:
-        """`outline` is a cone's, on its card. `arms` is None when no earlier frame could tell."""
-        self._outline, self._arms = outline, arms
+    def __init__(self, view: View, colors: Floats, outline: Points, cones: list[Pose], arms: Mask | None) -> None:
+        """`colors` are the cloth's, and `outline` a cone's. `arms` is None when no earlier frame could tell."""
+        self._colors, self._outline, self._arms = colors, outline, arms
         small = halved(view.strip)
         self._tones = tones(cv2.GaussianBlur(small, (3, 3), 0.8))
         self._free = ~grown(self._mask(*cones), 2)
         self._free[:_TOP] = False
 
-        self._colors = tabletop_colors(view, cones)
         coarse = tones(halved(small))
         self._unlike = _distance(coarse, self._colors, SHADE)
         blobs, dots = self._blobs((self._unlike > _UNLIKE) & self._free)
@@ -81,7 +80,10 @@ class Tabletop:
         """Whether something lies over the row that is more than its cones."""
         across = slice(PITCH // 2, -PITCH // 2)
         arm = self._arms is not None and self._arms[_TOP:_BELOW, across].sum() > _LARGE
-        return bool(arm or self._things[_BELOW + PITCH // 4 :, across].sum() > _LARGE / 2)
+        before = self._things[_BELOW + PITCH // 4 :, across].sum() > _LARGE / 2
+        # Cones that were not recognized are things too, but they stop short of the map's sides.
+        along = any(self._things[:, end].any(axis=0).all() for end in (slice(2 * PITCH), slice(-2 * PITCH, None)))
+        return bool(arm or before or along)
 
     def bare(self, home: Points) -> Chance:
         """That a cone's place shows nothing but tabletop."""
@@ -101,6 +103,9 @@ class Tabletop:
 
     def untouched(self, pose: Pose, filling: Filling) -> Chance:
         """That none of a cone's colors is that of something which reaches it there from outside."""
+        columns = slice(max(0, round(pose.x / 2) - PITCH // 2), round(pose.x / 2) + PITCH // 2)
+        if not (self._things[:, columns].any() or (self._arms is not None and self._arms[:, columns].any())):
+            return Chance(1.0, 1.0)
         near = grown(self._mask(pose), 5)
         things = near & self._things
         if things.any():
