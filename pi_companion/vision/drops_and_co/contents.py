@@ -15,6 +15,8 @@ Pile = tuple[str, ...]
 _MARKS = (0.06, 0.15, 0.3, 0.45, 0.6, 0.75, 0.9)
 _CHANCES = (0.0, 0.02, 0.2, 0.6, 0.93, 0.99, 0.999)
 """How often a mark of that strength is a piece."""
+_CHANCES_BLENDING = (0.0, 0.005, 0.06, 0.22, 0.5, 0.9, 0.97)
+"""The same in a tin of its own color, where a gap between other pieces looks much like one."""
 _MOST_OPTIONS = 8
 _NEGLIGIBLE = 0.002
 
@@ -23,11 +25,13 @@ _NEGLIGIBLE = 0.002
 class Piece:
     spot: Spot
     color: Guess[str]
+    floor: str | None = None
+    """The color of the tin's floor, if that is painted."""
 
     @cached_property
     def chance(self) -> float:
         """That it is a piece at all."""
-        return float(np.interp(self.spot.mark, _MARKS, _CHANCES))
+        return float(np.interp(self.spot.mark, _MARKS, _CHANCES_BLENDING if self.name == self.floor else _CHANCES))
 
     @property
     def name(self) -> str:

@@ -23,6 +23,8 @@ class Edition:
     piece_radius: float
     wall: float
     """How much of the floor a tin's near wall hides."""
+    painted: bool
+    """The tins are painted inside."""
     tin_paints: NDArray[np.float32]
     """B, G, R for each of `COLORS`."""
     piece_paints: NDArray[np.float32]
@@ -41,6 +43,7 @@ class Edition:
             opening=float(learned["opening"]),
             piece_radius=float(learned["piece_radius"]),
             wall=float(learned["wall"]),
+            painted=bool(learned["painted"]),
             tin_paints=learned["tin_paints"],
             piece_paints=learned["piece_paints"],
         )

@@ -61,6 +61,7 @@ def study(lesson: Lesson, handles: Handles) -> Edition:
         opening=float(np.median([tin.area for tin in start.tins])),
         piece_radius=float(np.percentile([_radius(sample, *two) for pair in pairs for two in permutations(pair)], 70)),
         wall=float(np.median([_wall(start, tin) for tin in start.tins])),
+        painted=_are_painted(start, tin_paints),
         tin_paints=tin_paints,
         piece_paints=piece_paints,
     )
@@ -211,6 +212,12 @@ def _check_colors(tins: NDArray[np.float32], candies: NDArray[np.float32]) -> No
     redness = candies[:, 2] / (candies[:, 1] + 1)
     if redness[COLORS.index("red")] < 1 < redness[COLORS.index("green")]:
         raise misplaced("start", "runs from right to left, or is upside down")
+
+
+def _are_painted(start: Strip, rims: NDArray[np.float32]) -> bool:
+    """Bare metal is alike in all four tins, so at most one floor can look like its own rim."""
+    floors = np.array([np.median(start.picture[tin.opening], axis=0) for tin in start.tins], np.float32)
+    return int((_unlikeness(floors, rims).argmin(axis=1) == np.arange(TINS)).sum()) >= TINS - 1
 
 
 def _radius(strip: Strip, spot: Spot, neighbor: Spot) -> float:

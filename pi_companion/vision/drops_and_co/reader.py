@@ -65,7 +65,7 @@ class MachineReader:
         if isinstance(self._told, Blind):
             draw_blind(image, self._told)
         elif self._told and self._bar:
-            draw_bar(image, self._bar.strip, self._told, self._looks, self._edition.piece_radius)
+            draw_bar(image, self._bar.strip, self._told, self._looks)
         return image
 
     def handles(self) -> Handles:
@@ -96,7 +96,9 @@ class MachineReader:
                 memory.lifted()
         for square, tin in bar.tins.items():
             spots = bar.strip.spots(tin)
-            pieces = list(map(Piece, spots, named(palette, [spot.color for spot in spots])))
+            names = named(palette, [spot.color for spot in spots])
+            floor = colors[square].options[0][0] if self._edition.painted else None
+            pieces = [Piece(spot, name, floor) for spot, name in zip(spots, names, strict=True)]
             look = self._looks[square] = Look(square, bar.strip, tin, pieces)
             memory = self._memories.get(colors[square].sure) or TinMemory(self._edition)
             arrived, can_hide = memory.see(look, calm)

@@ -121,11 +121,15 @@ class Strip:
     def paint(self, tin: Tin) -> Floats:
         """The color of the purest pixels of a tin's rim. The others are blurred into the metal, or burnt out."""
         rim = np.flatnonzero(tin.rim)
-        likeliest = rim[np.argsort(self.maps.paint.ravel()[rim])[len(rim) // 2 :]]
-        pixels = self.picture.reshape(-1, 3)[likeliest]
+        likeliest = rim[np.argsort(self.maps.paint.ravel()[rim])[2 * len(rim) // 3 :]]
+        pixels = self.picture.reshape(-1, 3)[likeliest].astype(np.float32)
+        # The print behind a dull rim may be purer than the rim, so odd hues go first.
+        hues = pixels - pixels.mean(axis=1, keepdims=True)
+        hues /= np.linalg.norm(hues, axis=1, keepdims=True) + 1
+        pixels = pixels[np.argsort(hues @ np.median(hues, axis=0))[len(pixels) // 4 :]]
         level = pixels.max(axis=1)
         purity = np.ptp(pixels, axis=1) / (level + _MURK) - (level >= CLIPPED)
-        return _paint(pixels[np.argsort(purity)[2 * len(pixels) // 3 :]])
+        return _paint(pixels[np.argsort(purity)[len(pixels) // 2 :]])
 
     @cached_property
     def _spots(self) -> list[Spot]:
