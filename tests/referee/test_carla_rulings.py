@@ -499,3 +499,15 @@ def test_with_own_dice_a_scoop_may_be_moved_from_a_cone_that_does_not_show():
     game = carla(dice="own").play("1 v _ _ _ _ _", "1 ? v _ _ _ _")
     assert game.rest("1 _ v _ _ _ _") == []
     assert game.status.table["cones"][:2] == [[], ["vanilla"]]
+
+
+def test_a_second_thought_does_not_forget_a_cone_that_may_have_been_served():
+    game = at("1 v _ _ _ _ _").play("kid", "1 ? _ _ _ _ _", "caramel", "1 ? c _ _ _ _", "1 ? _ c _ _ _")
+    assert game.rest("1 G _ c _ _ _") == []
+    assert game.status.details["served"] == [["vanilla"]]
+
+
+def test_with_own_dice_a_move_that_shows_late_does_not_make_the_last_one_final():
+    game = carla(dice="own").play("1 ? c _ _ _ _", "1 v c _ _ _ _")
+    assert "objection" not in game.rest("1 v _ c _ _ _")
+    assert game.status.table["cones"][:3] == [["vanilla"], [], ["caramel"]]

@@ -66,6 +66,8 @@ def explain(stand: Stand, reading: StandReading, t: float) -> list[Story]:
         if position.rules.sun != stand.now.rules.sun and t - stand.moved_at > SLIDE_S:
             break
         starts.append(Story(position, taken_back=count, cost=REVISION_COST))
+        for rival in stand.earlier_rivals if count == len(stand.earlier) else ():
+            starts.append(Story(rival, taken_back=count, rival=True, cost=REVISION_COST + RIVAL_COST))
     follow = _free_moves if stand.own_dice else _rolled_moves
     stories = [_weigh(story, reading, stand.own_dice) for start in starts for story in follow(start, reading)]
     return sorted(stories, key=lambda story: (len(story.conflicts), _distance(story, reading), story.cost))

@@ -110,7 +110,11 @@ def _tell(stand: Stand, story: Story, t: float) -> tuple[Stand, list[Call], list
         return after, [Call("reopened", {})] if story.taken_back else [], []
     calls = [Call("move", {**_describe(made), "revised": story.taken_back > 0}) for made in story.made]
     checkpoints = [replace(stand, now=position, earlier=(), rivals=()) for position in befores]
-    return replace(after, earlier=tuple(befores), moved_at=t), calls, checkpoints
+    if not story.taken_back:
+        after = replace(after, earlier_rivals=() if stand.own_dice else stand.rivals)
+    # A move that only now comes to light was not the last one, and so does not make that one final.
+    late = all(isinstance(made.move, Scoop | Serve) and made.move.space in stand.unseen for made in story.made)
+    return replace(after, earlier=(*(earlier if late else ()), *befores), moved_at=t), calls, checkpoints
 
 
 def _describe(made: Made) -> dict[str, object]:

@@ -80,6 +80,8 @@ class Stand:
     moved_at: float = 0.0
     rivals: tuple[Position, ...] = ()
     """Other positions that fit everything seen so far, since a place was unsure when a turn ended."""
+    earlier_rivals: tuple[Position, ...] = ()
+    """Those of the oldest position in `earlier`."""
     unseen: frozenset[int] = frozenset()
     """Own dice: cones that have not shown since before the last move, and may have been given a scoop."""
     roll: str | None = None
