@@ -191,7 +191,7 @@ class Landmark:
             for stamp, to_stamp in stamps:
                 if stamp.shape[0] <= scene.shape[0] and stamp.shape[1] <= scene.shape[1]:
                     score, x, y = peak(cv2.matchTemplate(scene, stamp, cv2.TM_CCORR))
-                    found.append((score / float(np.linalg.norm(stamp)), to_frame @ shift(x, y) @ to_stamp))
+                    found.append((score / float(np.linalg.norm(stamp) + 1e-6), to_frame @ shift(x, y) @ to_stamp))
         found.sort(key=lambda pair: -pair[0])
         return (level.adjust(frame, matrix) for _, matrix in found[:_CANDIDATES])
 
@@ -275,7 +275,7 @@ class _Level:
         return np.asarray(moved / moved[2, 2], np.float64)
 
     def _gather(self, values: Floats) -> Floats:
-        return values.reshape(-1, 3).take(self._index, axis=0)
+        return np.asarray(values.reshape(-1, 3).take(self._index, axis=0), np.float32)
 
     def _choose_spots(self) -> NDArray[np.intp]:
         """Corners, spread over the mask."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from pi_companion.vision.carla_caramel.paint import Mask, grown, thick
+from pi_companion.vision.carla_caramel.paint import Mask, blobs_of, grown, thick
 from pi_companion.vision.finding import Matrix, Points, cut, scaling
 from pi_companion.vision.light import Floats, logs, median, opponents
 from pi_companion.vision.reader import Image
@@ -16,6 +16,8 @@ _UNCHANGED = 0.62  # of the frame: with less, the lamp has changed, and comparin
 _MOVED = 0.003  # of the frame: if the stand is this far off, likewise
 _SHARP = 2.0  # changes within three px: the glow of an LED and a soft shadow fade more slowly
 _OUTLINE = 25  # px of sharp edge that an arm has at least
+_PAST_THE_LENS = 0.1  # of the frame: what still shows of it beside a hand right before the lens
+_UNDER_ARM, _UNDER_NEAR_ARM = 0.25, 0.8  # of the stand
 _PATIENCE = 3  # readings after which an arm that nothing else shows is taken to be part of the table
 
 
@@ -60,6 +62,20 @@ class Arms:
         found = [arms for clear in self._clear if (arms := _arms(self._now, clear, spared > 0)) is not None]
         self._found = np.logical_and.reduce(found) if found else None
 
+    def hide(self, frame: Image, outline: Points, seen_before: bool) -> bool:
+        """Whether one lies over much of the stand, last seen in this outline. It may be right before the lens."""
+        now = _Glance(_tones(glance(frame)), outline[2:] / frame.shape[1::-1])
+        stand = np.zeros(now.tones.shape[:2], np.uint8)
+        cv2.fillConvexPoly(stand, (outline * stand.shape[1] / frame.shape[1]).astype(np.int32), (1,))
+        none = np.zeros(stand.shape, bool)
+        for clear in self._clear:
+            arms, share = _arms(now, clear, none), _UNDER_ARM
+            if arms is None and seen_before:
+                arms, share = _arms(now, clear, none, _PAST_THE_LENS), _UNDER_NEAR_ARM
+            if arms is not None and np.count_nonzero(arms & stand) > share * np.count_nonzero(stand):
+                return True
+        return False
+
     def over(self, matrix: Matrix, size: tuple[int, int]) -> Mask | None:
         """The arms on a map from which `matrix` leads to the frame. None if no earlier frame compares with this one."""
         if self._found is None:
@@ -92,19 +108,21 @@ def _tones(small: Image) -> Floats:
     return np.asarray(cv2.transform(cv2.GaussianBlur(opponents(logs(small)), (3, 3), 0.7), _IN_CHANGES), np.float32)
 
 
-def _arms(now: _Glance, before: _Glance, spared: Mask) -> Mask | None:
+def _arms(now: _Glance, before: _Glance, spared: Mask, unchanged: float = _UNCHANGED) -> Mask | None:
     if now.tones.shape != before.tones.shape or np.abs(now.foot - before.foot).max() > _MOVED:
         return None
     apart = now.tones - before.tones
-    exposure = median(apart[::7, ::7].reshape(-1, 3))
-    apart = cv2.transform(apart, np.c_[np.eye(3), -exposure])
+    # An arm that fills most of the frame would outvote the exposure.
+    exposure = median(apart[::7, ::7].reshape(-1, 3)) if unchanged > 0.5 else np.zeros(3)
+    apart = np.asarray(cv2.transform(apart, np.c_[np.eye(3), -exposure]), np.float32)
     size = cv2.sqrt(cv2.transform(apart * apart, np.ones((1, 3))))
-    if np.count_nonzero(size < 1) < _UNCHANGED * size.size:
+    if np.count_nonzero(size < 1) < unchanged * size.size:
         return None
     changed = thick(grown(grown(thick(size > 1, 2) & ~spared, 1), -1) & ~spared)
     if not (changed[[0, -1]].any() or changed[:, [0, -1]].any()):
         return np.zeros_like(changed)
-    count, labels = cv2.connectedComponents(changed.astype(np.uint8), connectivity=4)
+    labels, stats = blobs_of(changed)
+    count = len(stats)
     sharp = cv2.morphologyEx(np.minimum(size, 6), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > _SHARP
     reaching = np.bincount(np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]]), minlength=count) > 0
     arms = reaching & (np.bincount(labels[sharp], minlength=count) >= _OUTLINE)

@@ -17,7 +17,11 @@ CHANGED = 3.0
 _WORKING_AREA = 1280 * 768  # px
 _SMALLEST = 240  # px, of the shorter side
 _NUDGE = 0.012  # of the width: a shift between pictures that is still undone
-_ADVICE = {"dark": "is too dark: switch on a lamp", "glare": "has glare: move the lamp or the box"}
+_ADVICE = {
+    "dark": "is too dark: switch on a lamp",
+    "glare": "has glare: move the lamp or the box",
+    "blurred": "is blurred: focus the camera",
+}
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,7 @@ class Changes:
                     "size", name, f"the {name.upper()} picture has another shape than START: use one camera for all"
                 )
             if reason := trouble(picture):
-                raise bad_light(reason, name)
+                raise bad_picture(reason, name)
         shrink = min(1.0, (_WORKING_AREA / (width * height)) ** 0.5)
         size = (round(width * shrink), round(height * shrink))
         bare, start, sample = (
@@ -63,7 +67,7 @@ class Changes:
         return type(self)(Lesson(*(self.lesson[index] for index in order)), *(without[index] for index in order[::-1]))
 
 
-def bad_light(reason: Literal["dark", "glare"], name: str) -> TeachingError:
+def bad_picture(reason: Literal["dark", "glare", "blurred"], name: str) -> TeachingError:
     return TeachingError(reason, name, f"the {name.upper()} picture {_ADVICE[reason]}")
 
 
@@ -119,7 +123,7 @@ def _difference(one: Image, other: Image) -> Floats:
         apart -= second
         grain = 1.48 * float(np.median(np.abs(apart[::4, ::4])))
         # A sharp edge differs a little in any two pictures.
-        edges = cv2.morphologyEx(second, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        edges = np.asarray(cv2.morphologyEx(second, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)), np.float32)
         edges *= 0.04
         edges += max(grain, least)
         cv2.accumulateSquare(np.divide(apart, edges, out=apart), squares)

@@ -17,6 +17,7 @@ TINT = 0.025
 _SECTORS, _PER_SECTOR = 8, 40  # of the probes round the stand
 _MOST_COLORS = 24
 _ALIKE, _ALIKE_BY_TWO_LAMPS = 1.5, 3.5  # misfits
+_BRIGHTER = 0.22  # log units
 _UNLIKE_WAFFLE = 3.0  # misfit
 _AROUND = np.array([(0, 0), (-2, -2), (2, -2), (-2, 2), (2, 2)])  # px of the frame that a probe averages
 _FLANK = np.array([(0.42, 0.36), (0.42, 0.44), (0.3, 0.45), (0.42, 0.52), (0.28, 0.54), (0.14, 0.56)]) * (PITCH, LENGTH)
@@ -43,7 +44,7 @@ def tabletop_colors(view: View, cones: list[Pose], waffle: Floats) -> Floats:
     while left.any() and len(kept) < _MOST_COLORS:
         kept.append(int((votes @ left * left).argmax()))
         left[near[kept[-1]]] = 0
-    return colors[kept]
+    return np.asarray(colors[kept], np.float32)
 
 
 def _under_cones(view: View, cones: list[Pose], waffle: Floats) -> Floats:
@@ -51,10 +52,10 @@ def _under_cones(view: View, cones: list[Pose], waffle: Floats) -> Floats:
     if len(cones) < 2:
         return np.zeros((0, 3), np.float32)
     colors = _probe(view, np.concatenate([project(pose.matrix, _FLANKS) for pose in cones]))
-    sides = (misfits(colors, colors, TINT) < _ALIKE).reshape(len(colors), len(cones), 2, -1).any(axis=3)
+    nearest = misfits(colors, colors, TINT).reshape(len(colors), len(cones), 2, -1).min(axis=3)
     # A hand of the waffle's color may pass for the waffles that it covers.
     unlike = misfits(colors, tones([waffle * view.light.gain]), 3 * TINT, 2 * SHADE)[0] > _UNLIKE_WAFFLE
-    return np.asarray(colors[unlike & (sides.all(axis=2).sum(axis=1) >= 2)], np.float32)
+    return np.asarray(colors[unlike & ((nearest.max(axis=2) < _ALIKE).sum(axis=1) >= 2)], np.float32)
 
 
 def _round_the_stand(view: View) -> Floats:
@@ -78,7 +79,11 @@ def _round_the_stand(view: View) -> Floats:
     common = (nearest < _ALIKE).mean(axis=1) >= 0.55
     if common.mean() < 0.4:
         common = (nearest < _ALIKE_BY_TWO_LAMPS).mean(axis=1) >= 0.55
-    return np.asarray(colors[::3][common], np.float32)
+    colors = colors[::3][common]
+    if not len(colors):
+        return colors
+    # Skin on dark wood differs from it in little but brightness.
+    return np.asarray(colors[colors[:, 0] < np.sort(colors[:, 0])[int(0.85 * len(colors))] + _BRIGHTER], np.float32)
 
 
 def _probe(view: View, points: Points) -> Floats:

@@ -15,7 +15,7 @@ from pi_companion.vision.carla_caramel.paint import grown
 from pi_companion.vision.carla_caramel.scoops import WAFFLE, Filling, Scoops
 from pi_companion.vision.carla_caramel.strip import CARD, HOMES, LENGTH, MIDDLE, PITCH, STRIP, Pose
 from pi_companion.vision.carla_caramel.tabletop import MAP, Chance, Tabletop
-from pi_companion.vision.finding import Matrix, Points, corners, cut, halved, in_view, project, scaling, shift
+from pi_companion.vision.finding import Matrix, corners, cut, halved, in_view, project, scaling, shift
 from pi_companion.vision.light import Floats, Light, logs, opponents
 from pi_companion.vision.reader import Image, Learned
 
@@ -24,6 +24,7 @@ _NOT_FRESH = Evidence(no=0.42, yes=0.3)
 _MELTED = Evidence(no=0.28, yes=0.4)
 _MELTED_PRINT = Evidence(no=0.55, yes=0.75)  # correlation with the taught melted side
 _RIVAL = 0.8  # of the fresh side's score, below which the melted side is not looked into
+_BURNT = 30  # of every 64th pixel of the strip, so many may burn out
 _TRIALS = ((0, 0.05), (0, -0.05), (0.07, 0), (-0.07, 0))  # steps of lean and stretch
 _BETTER = 0.015  # stencil score that such a step must gain
 _NEEDED = corners(0.7 * PITCH, 0.75 * LENGTH) + MIDDLE - (0.35 * PITCH, 0.45 * LENGTH)
@@ -39,7 +40,7 @@ class Found(NamedTuple):
 class Cones:
     def __init__(self, learned: Learned) -> None:
         mask = learned["outline"]
-        self.outline: Points = cv2.convexHull(np.argwhere(mask)[:, ::-1].astype(np.int32)).reshape(-1, 2) * 1.0
+        self.outline = cv2.convexHull(np.argwhere(mask)[:, ::-1].astype(np.int32)).reshape(-1, 2).astype(np.float64)
         """Of a cone, on its card."""
         self._scoops = Scoops(learned)
         self._waffle = learned["paints"][WAFFLE]
@@ -67,7 +68,7 @@ class Cones:
         for lean, stretch in _TRIALS:
             step = shift(*middle) @ np.array([[1, lean, 0], [0, 1 + stretch, 0], [0, 0, 1]]) @ shift(*-middle)
             for _ in range(3):
-                trial = stencil.poses(spectra_of(light.undo(cut(frame, strip @ step, STRIP)), self._likeness))
+                trial = stencil.poses(self._spectra(cut(frame, strip @ step, STRIP), light))
                 if sum(trial[place].score - found[place].score for place in places) < _BETTER:
                     break
                 strip, found = strip @ step, trial
@@ -110,9 +111,14 @@ class Cones:
         return found, tabletop.reached
 
     def _poses(self, strip: Image, light: Light) -> tuple[list[Pose], list[Pose]]:
-        spectra = spectra_of(light.undo(strip), self._likeness)
+        spectra = self._spectra(strip, light)
         fresh = self._fresh.poses(spectra)
         return fresh, self._melted.poses(spectra, [_RIVAL * pose.score for pose in fresh])
+
+    def _spectra(self, strip: Image, light: Light) -> list[Floats]:
+        # The light is measured on the canopy. If that lies in an arm's shadow, undoing it would burn the row out.
+        bright = np.sort(strip[::8, ::8].reshape(-1, 3), axis=0)[-_BURNT] / light.gain
+        return spectra_of(Light(light.gain * max(1.0, float(bright.min()) / 255)).undo(strip), self._likeness)
 
     def _are_melted(self, strip: Image, poses: list[Pose], fresh: list[Pose]) -> list[float]:
         chances = [0.0] * len(poses)

@@ -56,6 +56,12 @@ def grown(mask: NDArray[Any], by: int) -> Mask:
     return np.asarray(change(np.asarray(mask, np.uint8), _square(2 * abs(by) + 1)) > 0)
 
 
+def blobs_of(mask: Mask) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Each pixel's blob, counted from 1, and OpenCV's statistics of each blob. Row 0 is all the rest."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8), connectivity=4)
+    return np.asarray(labels, np.int32), np.asarray(stats, np.int32)
+
+
 @cache
 def _square(side: int) -> NDArray[np.uint8]:
     return np.ones((side, side), np.uint8)

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from pi_companion.readings import Blind, BlindReason, Guess
@@ -26,8 +25,6 @@ _WHOLE_CANOPY = 0.7  # of its patches
 _AS_TAUGHT = 0.7  # of the front's patches: it is seen from where it was taught
 _ENOUGH_CONES = 2  # to fit the row by
 _FAMILIAR = 0.27  # of the stand's patches: it is this box, but seen too differently
-_COARSE = (16, 16)
-_UNDER_ARM = 0.25  # of the stand
 _FEATURELESS = 0.6
 
 
@@ -138,11 +135,8 @@ class StandReader:
         taught, seen, mask = self._stand.views(frame, before)
         if "glare" in (trouble(frame), trouble(seen, mask, taught)):
             return "glare"
-        outline = project(self._stand.table(before), self._stand.outline)
-        self._arms.look(frame, outline[2:], [])
-        to_frame = cv2.getPerspectiveTransform(corners(*_COARSE).astype(np.float32), outline.astype(np.float32))
-        arms = self._arms.over(np.asarray(to_frame, np.float64), _COARSE)
-        if arms is not None and arms.mean() > _UNDER_ARM:
+        seen_before = self._look not in (Blind("out-of-view"), Blind("teach-again"))
+        if self._arms.hide(frame, project(self._stand.table(before), self._stand.outline), seen_before):
             return "covered"
         if likeliest and likeliest.share >= _FAMILIAR:
             return "teach-again"

@@ -56,9 +56,9 @@ def find_row(changes: Changes, pinned: Mapping[int, Points]) -> Row:
     # A white card on a white cloth hardly shows, but the scoops on it do.
     either = apart + 0.2 * np.linalg.norm(cv2.GaussianBlur(filled - bare, (0, 0), 0.8), axis=2)
     scoops = np.linalg.norm(cv2.GaussianBlur(filled - laid, (0, 0), 0.8)[..., 1:], axis=2)
-    layers = np.dstack([laid * np.float32((2, 3, 2)), np.clip(changes.start[window] / CHANGED / 2, 0, 1)])
+    layers = np.dstack([laid * np.array((2, 3, 2), np.float32), np.clip(changes.start[window] / CHANGED / 2, 0, 1)])
     for blur in (3.0, 2.0):
-        cards = _aligned(layers, cards, blur)
+        cards = _aligned(layers, _reseated(layers, cards), blur)
         cards = _upright(cards, either, _stack_top(scoops, cards[-1]))
     cards = _aligned(layers, cards, 1.2)
     matrix = _table_plane(cards)
@@ -77,7 +77,7 @@ def _rough_cards(changed: Floats, pinned: Mapping[int, Points]) -> list[Matrix]:
     gains = 2 * cut(changed, to_picture, size) - 1
     allowed = np.ones((CONES, size[1], size[0]), bool)
     for place, point in pinned.items():
-        x, y = project(np.linalg.inv(to_picture), point)[0]
+        x, y = project(np.asarray(np.linalg.inv(to_picture), np.float64), point)[0]
         allowed[place] = np.hypot(*(np.indices(gains.shape) - np.array((y, x))[:, None, None])) <= 0.4 * _ROUGH
     best = -np.inf
     for length, width in product(_LENGTHS * _ROUGH, np.multiply(_WIDTHS, _ROUGH)):
@@ -158,6 +158,25 @@ def _side_by_side(maps: NDArray[Any], closest: int) -> tuple[list[int], NDArray[
     for links in reversed(before):
         chosen.insert(0, int(links[chosen[0]]))
     return chosen, maps[range(CONES), :, chosen].argmax(axis=1), scores[range(CONES), chosen]
+
+
+def _reseated(layers: Floats, cards: list[Matrix]) -> list[Matrix]:
+    """Try each card at every lean, lest one that lies half on its neighbor stay there."""
+    half, size = scaling(2), (CARD[0] // 2, CARD[1] // 2)
+    soft = np.asarray(cv2.GaussianBlur(layers, (0, 0), 1.5), np.float32)
+    views = np.array([cut(soft, card @ half, size) for card in cards])
+    usual = np.median(views, axis=0)
+    spread = cv2.blur(np.median((views - usual) ** 2, axis=0), (5, 5)) + 0.1**2
+    # The tip shows best, so the card swings about it.
+    swings = [
+        shift(_ENDS[1, 0] + across, _ENDS[1, 1]) @ np.array([[1, lean, 0], [0, 1, 0], [0, 0, 1]]) @ shift(*-_ENDS[1])
+        for lean, across in product(np.linspace(-0.25, 0.25, 11), (-4, 0, 4))
+    ]
+
+    def misfit(card: Matrix) -> float:
+        return float(np.log1p((cut(soft, card @ half, size) - usual) ** 2 / spread).sum())
+
+    return [min((card @ swing for swing in swings), key=misfit) for card in cards]
 
 
 def _aligned(layers: Floats, cards: list[Matrix], blur: float) -> list[Matrix]:
@@ -253,7 +272,7 @@ def _outline(apart: Floats, scoops: Floats, cards: list[Matrix]) -> NDArray[np.b
     solid &= (level > _FAINT * level.max()) | (y > MIDDLE[1] + 0.1 * LENGTH)
     solid |= np.abs(x - MIDDLE[0]) < stack.sum(axis=1, keepdims=True) / 2
     solid &= (np.abs(x - MIDDLE[0]) < 0.48 * PITCH) & (np.abs(y - MIDDLE[1]) <= LENGTH / 2)
-    solid = cv2.morphologyEx(solid.astype(np.uint8), cv2.MORPH_OPEN, np.ones((5, 3), np.uint8))
-    if not solid.any():
+    mask = cv2.morphologyEx(solid.astype(np.uint8), cv2.MORPH_OPEN, np.ones((5, 3), np.uint8))
+    if not mask.any():
         raise TeachingError("layout", "start", _NO_ROW)
-    return np.asarray(cv2.fillConvexPoly(solid, cv2.convexHull(np.argwhere(solid)[:, ::-1].astype(np.int32)), (1,)) > 0)
+    return np.asarray(cv2.fillConvexPoly(mask, cv2.convexHull(np.argwhere(mask)[:, ::-1].astype(np.int32)), (1,)) > 0)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pi_companion.errors import TeachingError
 from pi_companion.tables import FLAVORS
 from pi_companion.vision.carla_caramel.matching import fresh_stencil, likeness_table, spectra_of
-from pi_companion.vision.carla_caramel.paint import grown, tones
+from pi_companion.vision.carla_caramel.paint import grown, thick, tones
 from pi_companion.vision.carla_caramel.row import Row
 from pi_companion.vision.carla_caramel.strip import CARD, LENGTH, MIDDLE, PITCH, SLOTS, STRIP
 from pi_companion.vision.finding import Points, cut, nest
@@ -24,6 +24,7 @@ STACK = FLAVORS[1:]
 """On the full cone, bottom to top."""
 
 _DISTINCT = 0.1  # log units between two flavors
+_MELTED_SHARE = 0.02  # of a cone, in which the melted side must have another color than the fresh one
 _BAD_STACK = "cone 6 of the SAMPLE picture must hold caramel, strawberry and pistachio, from bottom to top"
 
 
@@ -56,6 +57,9 @@ def learn_cones(lesson: Lesson, row: Row) -> Learned:
                 "sample",
                 f"cones {place} and {other_place} of the SAMPLE picture look alike: they must hold {one} and {other}",
             )
+    unlike = np.linalg.norm((tones(cards[MELTED]) - tones(empty))[..., 1:], axis=2) > _DISTINCT
+    if thick(unlike)[grown(outline, -2)].mean() < _MELTED_SHARE:
+        raise TeachingError("layout", "sample", "cone 5 of the SAMPLE picture must lie melted side up")
     names = ("card", *FLAVORS, "waffle")
     return {
         "empty": empty,
@@ -116,7 +120,7 @@ def _slots(stacked: Points, singles: list[Points]) -> Points:
     spots = np.r_[stacked, singles]
     numbers = np.abs(spots[:, 1, None] - stacked[:, 1]).argmin(axis=1)
     heights = np.polyval(np.polyfit(numbers, spots[:, 1], 1), range(SLOTS))
-    return np.c_[np.full(SLOTS, (spots[:, 0].mean() + MIDDLE[0]) / 2), heights]
+    return np.column_stack([np.full(SLOTS, (spots[:, 0].mean() + MIDDLE[0]) / 2), heights])
 
 
 def _middle(weights: NDArray[Any], size: tuple[int, int]) -> Points:

@@ -15,7 +15,7 @@ from pi_companion.vision.carla_caramel.odds import Evidence
 from pi_companion.vision.carla_caramel.paint import grown, misfit, thick, tones
 from pi_companion.vision.carla_caramel.strip import CARD, SLOTS, Pose
 from pi_companion.vision.finding import cut, halved, part, shift
-from pi_companion.vision.light import Floats, Light, median, opponents
+from pi_companion.vision.light import CLIPPED, Floats, Light, median, opponents
 from pi_companion.vision.palette import Palette
 from pi_companion.vision.reader import Image, Learned
 
@@ -111,7 +111,7 @@ class Scoops:
         if not len(kept):
             return {}
         cards, rows = cards[kept], median(cards[kept, _BESIDE:-_BESIDE, self._band])
-        lights = _lights(gains[kept])
+        lights = _lights(gains[kept], plausible[kept] > 0.8)
         slots = self._fill(rows, lights)
         if np.abs(bias := self._bias(slots, lights[0])).max() > _UNBIASED:
             lights = lights * np.exp(bias)
@@ -160,7 +160,9 @@ class Scoops:
         odds = (1 + (apart / 2.5) ** 2) ** -7
         empty = odds[..., :1] / odds.sum(axis=2, keepdims=True)
         hues = np.exp(-np.minimum(self.palette._costs(colors / lights[0, :, None])[..., 1:WAFFLE], 30))
-        flavors = hues * np.sqrt(odds[..., 1:])
+        # A channel that this light has burnt out has lost the hue.
+        burnt = ((colors >= CLIPPED) & (lights[0, :, None] > 1.03)).any(axis=2, keepdims=True)
+        flavors = np.where(burnt, odds[..., 1:], hues * np.sqrt(odds[..., 1:]))
         chances = np.dstack([empty, (1 - empty) * flavors / flavors.sum(axis=2, keepdims=True)])
         known = 1 / (1 + (np.minimum(apart.min(axis=2, keepdims=True), 10) / 3.3) ** 10)
         return _Slots((chances * known).astype(np.float32), heights, colors)
@@ -192,10 +194,11 @@ class Scoops:
         return np.asarray(np.where(slots.chances.argmax(axis=2) == EMPTY, _FAR, ends).min(axis=1))
 
 
-def _lights(own: Floats) -> Floats:
+def _lights(own: Floats, trusted: NDArray[np.bool_]) -> Floats:
     """(lights, cones, 3): the gains that may hold on each cone. The first is that of its waffle."""
     # The edge of a shadow may cross a cone, and leave its top as bright as the brighter cones.
-    bright = own[own.sum(axis=1).argsort()[len(own) * 3 // 4]]
+    others = own[trusted] if trusted.any() else own
+    bright = others[others.sum(axis=1).argsort()[len(others) * 3 // 4]]
     shaded = bright.sum() > 1.2 * own.sum(axis=1, keepdims=True)
     top = np.where(shaded, bright, own)
     return np.array([own, np.sqrt(own * top), top]) if shaded.any() else own[None]

@@ -14,7 +14,7 @@ from pi_companion.tables import CONES
 from pi_companion.vision.carla_caramel.odds import Evidence, ranked
 from pi_companion.vision.carla_caramel.paint import Mask, misfits, strange, thick, tones
 from pi_companion.vision.finding import Matrix, Points, corners, cut, detail, shift
-from pi_companion.vision.light import Floats
+from pi_companion.vision.light import Floats, median
 from pi_companion.vision.reader import Image, Learned, Lesson
 
 STEP = 28
@@ -31,13 +31,16 @@ _NEARBY = np.nonzero(np.indices((2 * _SLACK + 1,) * 2).sum(axis=0) % 2 == 0)
 _CANDIDATES = 3
 _OUTCLASSED = 0.45  # rough score behind the best, from which a space is not looked at closely
 _PLAINLY = 0.995  # chance of a sun, from which its absence is not weighed
-_RING = np.outer((1.5, 1.8, 2.1), np.exp(2j * np.pi * np.arange(32) / 32)).ravel()  # in radii
+_RAYS = np.outer((0.7, 1.4, 1.8, 2.2), np.exp(2j * np.pi * np.arange(32) / 32))  # in radii
+_PLAIN = 0.02  # log units by which a blank face varies
 _ANY_LIGHT = np.array((0.35, 1, 1), np.float32)  # the sun stands upright, so a lamp behind it leaves its face dark
 
-_SUN = Evidence(no=0.3, yes=0.45)  # score
-_SUN_BY_A_HAND = Evidence(no=0.38, yes=0.54)
+_SUN = Evidence(no=0.34, yes=0.5)  # score
+_SUN_BY_A_HAND = Evidence(no=0.44, yes=0.6)
+_NO_SUN = Evidence(no=0.42, yes=0.3)
 _LEADS = Evidence(no=-0.12, yes=0.12)  # score, over the next best space
-_ENDS = Evidence(no=0.3, yes=0.15)  # share of the ring round it in which its color goes on, as a sleeve's does
+_ENDS = Evidence(no=4, yes=2)  # rays along which its color goes on, as a sleeve's does
+_FACED = Evidence(no=0.3, yes=0.55)  # the variation within it, of the taught sun's
 _ON_ITS_SPACE = Evidence(no=0.64, yes=0.36)  # steps from the middle of the space
 _NOTHING_THERE = Evidence(no=0.12, yes=0.04)  # steps squared of the canopy that look otherwise than bare
 _HAND = 0.3  # the same
@@ -78,6 +81,9 @@ class Sun:
         self._stamps = stamps / (np.linalg.norm(stamps, axis=1, keepdims=True) + 1e-6)
         self._usual = self._stamps.mean(axis=0).reshape(self._disc.shape) / float(self._disc[..., 0].sum()) ** 0.5
         self._paints = np.array([np.median(tones(face[self._crop])[core], axis=0) for face in learned["faces"]])
+        self._taught_features = min(
+            self._features(tones(cv2.blur(face, (3, 3))), STEP, STEP) for face in learned["faces"]
+        )
         self._bare_detail = self._padded(detail(learned["bare"]))
         self._printed: dict[tuple[int, int], float] = {}
         self._bare_tones = tones(cv2.blur(learned["bare"], (3, 3)))
@@ -94,11 +100,12 @@ class Sun:
         by_a_hand = reached or thick(beside[canopy], 5).sum() > _HAND * STEP**2
         there = (_SUN_BY_A_HAND if by_a_hand else _SUN).chance(first.score)
         there *= _ENDS.chance(self._spill(seen, odd, first))
+        there *= _FACED.chance(self._features(seen, first.x, first.y) / self._taught_features)
 
         chances: dict[int, float] = defaultdict(float)
         if whole and not reached and there < _PLAINLY:
             marked = thick(strange(seen, self._bare_tones, shade=0.12)[canopy]).sum() / STEP**2
-            chances[0] = (1 - there) * _NOTHING_THERE.chance(marked)
+            chances[0] = min(1 - there, _NO_SUN.chance(first.score)) * _NOTHING_THERE.chance(marked)
         leads = 1.0 if abs(second.x - first.x) < STEP / 2 else _LEADS.chance(first.score - second.score)
         off = (first.x - SPACES[first.space - 1, 0]) / STEP
         toward = int(np.clip(first.space + np.sign(off), 1, CONES))
@@ -127,18 +134,21 @@ class Sun:
             if best < spots[0][0] - _OUTCLASSED:
                 found.append(_Candidate(0.0, space, x, y))
                 continue
-            # A canopy may have suns printed on it.
-            if (x, y) not in self._printed:
-                self._printed[x, y] = self._likeness(self._bare_detail, x, y)
-            face = self._likeness(edges, x, y) - 0.6 * self._printed[x, y]
+            face = self._face(edges, x, y)
             found.append(_Candidate(face + 0.3 * float(color[y - top, x]), space, x, y))
         return sorted(found, reverse=True)
 
-    def _spill(self, seen: Floats, odd: Mask, spot: _Candidate) -> float:
-        """The share of a ring round a spot that has the spot's own color, and had not on the bare canopy."""
-        inner, ring = (_on_track(complex(spot.x, spot.y) + radius * _RING) for radius in self._radius * np.r_[0.3, 1])
-        own = np.sort(seen[inner], axis=0)[len(_RING) // 2]
-        return float(((misfits(seen[ring], own[None], 0.06)[0] < 1.6) & odd[ring]).mean())
+    def _spill(self, seen: Floats, odd: Mask, spot: _Candidate) -> int:
+        """The number of ways in which a spot's color goes on beyond a sun's rim, and did not on the bare canopy."""
+        middle = complex(spot.x, spot.y)
+        inner, rays = _on_track(middle + 0.3 * self._radius * _RAYS), _on_track(middle + self._radius * _RAYS)
+        own = median(seen[inner].reshape(-1, 3))
+        return int(((misfits(seen[rays], own[None], 0.06)[0] < 1.6) & odd[rays]).all(axis=0).sum())
+
+    def _features(self, picture: Floats, x: int, y: int) -> float:
+        """How much the brightness varies within a face."""
+        points = _on_track(complex(x, y) + 0.28 * self._radius * _RAYS)
+        return float(picture[points][..., 0].std()) + _PLAIN
 
     def _padded(self, edges: Floats) -> Floats:
         border = self._half + _SLACK
@@ -148,15 +158,25 @@ class Sun:
         """The face as it looks when the sun is turned, or seen from elsewhere."""
         look = np.array([[width, 0, 0], [skew * width, height, 0], [0, 0, 1]])
         turned = cut(face, shift(STEP, STEP) @ np.linalg.inv(look) @ shift(-STEP, -STEP), _FACE)
-        return detail(turned)[self._crop] * self._disc
+        return np.asarray(detail(turned)[self._crop] * self._disc, np.float32)
 
-    def _likeness(self, padded: Floats, x: int, y: int) -> float:
-        """The best correlation with the sun's face, turned any way, near a place."""
+    def _face(self, edges: Floats, x: int, y: int) -> float:
+        """The best correlation with the sun's face near a place, turned any way, less what the print there explains."""
+        views = self._views(edges, x, y)
+        if (x, y) not in self._printed:
+            self._printed[x, y] = float((self._views(self._bare_detail, x, y) @ self._stamps.T).max())
+        # A canopy may have suns printed on it. A sun that stands there hides most of that print.
         side = len(self._disc)
-        near = padded[y : y + side + 2 * _SLACK, x : x + side + 2 * _SLACK]
-        views = sliding_window_view(near, self._disc.shape)[_NEARBY].reshape(-1, self._disc.size) * self._disc.ravel()
-        lengths = np.sqrt(np.einsum("ij,ij->i", views, views))
-        return float(((views @ self._stamps.T).max(axis=1) / (lengths + 1e-6)).max())
+        bare = (self._bare_detail[y + _SLACK :, x + _SLACK :][:side, :side] * self._disc).ravel()
+        shows = float((views @ bare).max() / (np.linalg.norm(bare) + 1e-6))
+        return float((views @ self._stamps.T).max()) - self._printed[x, y] * min(max(1.3 * shows - 0.3, 0.25), 0.7)
+
+    def _views(self, padded: Floats, x: int, y: int) -> Floats:
+        """Discs at and near a place, as unit vectors."""
+        span = len(self._disc) + 2 * _SLACK
+        near = sliding_window_view(padded[y : y + span, x : x + span], self._disc.shape)[_NEARBY]
+        views = near.reshape(-1, self._disc.size) * self._disc.ravel()
+        return np.asarray(views / (np.sqrt(np.einsum("ij,ij->i", views, views))[:, None] + 1e-6), np.float32)
 
 
 def _on_track(points: NDArray[np.complex128]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -65,8 +65,12 @@ def find_suns(changes: Changes, strip: Matrix, pinned: Mapping[int, Points]) -> 
                 "layout", name, f"the {name.upper()} picture does not show the sun on space {place + 1}"
             )
         found.append(spots)
-    pair = min(product(*found), key=lambda pair: cost(pair) - sum(in_row(spot)[1] for spot in pair))
-    if not pinned and cost(pair) > _IMPLAUSIBLE:
+    pair = min(product(found[0], found[1]), key=lambda pair: cost(pair) - sum(in_row(spot)[1] for spot in pair))
+    left, right = (in_row(spot)[0] for spot in pair)
+    # The canopy is nearer to the camera, so the sun's way is about as long as the row or longer, and lies above it.
+    way, aside = (right - left) / (CONES - 1), abs(left + right) / 2
+    short = way < 0.82 or (way < 0.95 and aside > 0.45)
+    if len(pinned) < 2 and (short or cost(pair) > _IMPLAUSIBLE):
         raise TeachingError("layout", None, "the sun must stand on space 1 in START and on space 6 in SAMPLE")
     return pair[0], pair[1]
 

@@ -1,6 +1,6 @@
 """What is bare tabletop round the cones, and what lies on it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pi_companion.vision.carla_caramel.cloth import TINT, View
 from pi_companion.vision.carla_caramel.odds import Evidence
-from pi_companion.vision.carla_caramel.paint import SHADE, Mask, grown, misfits, thick, tones
+from pi_companion.vision.carla_caramel.paint import SHADE, Mask, blobs_of, grown, misfits, thick, tones
 from pi_companion.vision.carla_caramel.scoops import Filling
 from pi_companion.vision.carla_caramel.strip import LENGTH, MIDDLE, PITCH, STRIP, Pose
 from pi_companion.vision.finding import Points, halved, project, scaling
@@ -21,6 +21,7 @@ _TOP, _BELOW = (STRIP[1] - LENGTH) // 4 + 2, (STRIP[1] + LENGTH) // 4 - 4  # row
 _ANY_SHADE = 1.2  # log units of darkening
 _UNLIKE, _TINTED, _NO_SHADOW = 1.25, 1.6, 2.8  # misfits
 _OTHER_LAMP = 4.0  # misfit
+_DRIFT = 0.6  # misfit by which light may change within three px
 _PLAIN_SHARE = 0.15  # of a smooth patch that must be plain tabletop, for the rest to be so too
 _LARGE = 400  # area of a thing that is no die, and no dot on the cloth
 _DOTTED = 3  # small things that are round or lie before the row, from which they are the cloth's dots
@@ -32,6 +33,7 @@ _LINED_THING = 0.12  # share of lines from which a dark patch is no shadow
 _TOUCH = 6  # area
 
 _UNCOVERED = Evidence(no=0.25, yes=0.08)  # share of a place under a thing
+_NO_SCRAPS = Evidence(no=0.18, yes=0.08)  # share of it under anything plainly unlike the tabletop
 _NO_ARM = Evidence(no=0.2, yes=0.05)  # share of a place and its rim under an arm
 _FEW_LINES = Evidence(no=0.3, yes=0.15)  # share of the same
 _NO_LINES = Evidence(no=0.08, yes=0.04)
@@ -64,8 +66,10 @@ class Tabletop:
         # What may be only the tint of a second lamp must not hide the tabletop's own edges from this measure.
         solid = np.logical_or.reduce([np.zeros_like(dots), *blobs]) & (self._unlike > _OTHER_LAMP)
         self._lines, self._pattern = self._edges(~self._free | solid, grown(dots, 3))
-        if blobs:
+        # On a checked cloth a pale hand's edges are weak beside the cloth's own, and would be crossed.
+        if blobs and self._pattern is None:
             blobs = self._blobs(np.logical_or.reduce(blobs) & ~self._lit_otherwise())[0]
+        self._scraps = thick((self._unlike > _OTHER_LAMP) & self._free & ~dots)
         self._things = np.zeros_like(self._free)
         tinted = _distance(coarse, self._colors, _ANY_SHADE) > _TINTED if blobs else self._things
         for blob in blobs:
@@ -94,6 +98,8 @@ class Tabletop:
             return Chance(0.0, 0.0)
         lined = (self._lines[around] > _LINE).mean()
         alone = _UNCOVERED.chance(self._things[free].mean()) * _FEW_LINES.chance(lined)
+        # A white card that was not recognized passes for a white cloth, but its waffle does not.
+        alone *= _NO_SCRAPS.chance(self._scraps[free].mean())
         if self._pattern is not None:
             alone *= _PATTERN_SHOWS.chance(np.percentile(self._pattern[free], 90))
         if self._arms is None:
@@ -127,16 +133,17 @@ class Tabletop:
 
     def _lit_otherwise(self) -> Mask:
         """Where a second lamp or an LED tints the tabletop: its color drifts, and no edge is crossed on the way."""
-        smooth = self._free & (self._unlike < _OTHER_LAMP) & (self._lines < _SMOOTH)
-        count, labels = cv2.connectedComponents(thick(smooth).astype(np.uint8), connectivity=4)
-        plain = np.bincount(labels[self._unlike < 1], minlength=count)
-        joined = plain > np.maximum(_PLAIN_SHARE * np.bincount(labels.ravel()), _TOUCH)
+        drift = cv2.morphologyEx(self._unlike, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        smooth = self._free & (self._unlike < _OTHER_LAMP) & (self._lines < _SMOOTH) & (drift < _DRIFT)
+        labels, stats = blobs_of(thick(smooth))
+        plain = np.bincount(labels[self._unlike < 1], minlength=len(stats))
+        joined = plain > np.maximum(_PLAIN_SHARE * stats[:, cv2.CC_STAT_AREA], _TOUCH)
         joined[0] = False
         return grown(joined.take(labels), 2) & (self._unlike < _OTHER_LAMP)
 
     def _blobs(self, unlike: Mask) -> tuple[list[Mask], Mask]:
         """Of what is unlike the tabletop: each large thing, and the dots of a dotted cloth."""
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(thick(unlike).astype(np.uint8), connectivity=4)
+        labels, stats = blobs_of(thick(unlike))
         left, top, width, height, area = stats[1:].T
         cut_off = (left == 0) | (left + width == MAP[0]) | (top + height == MAP[1])
         large = area > np.where(cut_off, 0.7, 1) * _LARGE
@@ -166,7 +173,7 @@ class Tabletop:
         return mask > 0
 
 
-def _ranked(maps: Floats, pixels: NDArray[np.intp], share: float) -> Floats:
+def _ranked(maps: NDArray[Any], pixels: NDArray[np.intp], share: float) -> Floats:
     """For each map, the value that this share of these pixels stays below."""
     return np.sort(maps.reshape(len(maps), -1)[:, pixels], axis=1)[:, int(share * len(pixels))]
 

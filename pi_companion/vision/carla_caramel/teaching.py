@@ -10,8 +10,8 @@ from pi_companion.errors import TeachingError
 from pi_companion.readings import Blind, Guess
 from pi_companion.tables import CONES, FLAVORS
 from pi_companion.vision.carla_caramel.arms import glance
-from pi_companion.vision.carla_caramel.changes import CHANGED, Changes, bad_light
-from pi_companion.vision.carla_caramel.paint import Mask, grown, misfits, thick, tones
+from pi_companion.vision.carla_caramel.changes import CHANGED, Changes, bad_picture
+from pi_companion.vision.carla_caramel.paint import Mask, blobs_of, grown, misfits, thick, tones
 from pi_companion.vision.carla_caramel.reader import CONE_HANDLES, SUN_HANDLES, StandReader
 from pi_companion.vision.carla_caramel.row import find_row
 from pi_companion.vision.carla_caramel.sample import STACK, learn_cones
@@ -20,6 +20,7 @@ from pi_companion.vision.carla_caramel.stand import learn_stand
 from pi_companion.vision.carla_caramel.sun import learn_sun
 from pi_companion.vision.carla_caramel.sunspots import find_suns
 from pi_companion.vision.finding import halved, nest, project
+from pi_companion.vision.quality import advice
 from pi_companion.vision.reader import Handles, Image, Learned, Lesson
 
 _LAYOUTS: dict[str, tuple[int, list[object]]] = {
@@ -32,6 +33,17 @@ _SOMETHING = 2e-4  # of a picture's area: less change than this is none
 
 
 def learn(lesson: Lesson, handles: Handles) -> Learned:
+    try:
+        return _learn_or_reorder(lesson, handles)
+    except TeachingError as error:
+        # A soft picture that teaches well is good enough. One that does not was probably the cause.
+        blurred = [name for name, picture in lesson._asdict().items() if advice(picture) == "blurred"]
+        if blurred and error.reason in ("layout", "colors", "moved"):
+            raise bad_picture("blurred", blurred[0]) from None
+        raise
+
+
+def _learn_or_reorder(lesson: Lesson, handles: Handles) -> Learned:
     changes = Changes.of(lesson)
     for one, other, apart in (
         ("bare", "start", changes.start),
@@ -52,7 +64,11 @@ def learn(lesson: Lesson, handles: Handles) -> Learned:
 
 
 def _right_order(changes: Changes) -> tuple[int, ...] | None:
+    """START and SAMPLE share the cones, so they differ about the least: most orders need no trial."""
+    least = min((apart > CHANGED).mean() for apart in (changes.start, changes.sample, changes.between))
     for order in list(permutations(range(3)))[1:]:
+        if (changes.reordered(order).between > CHANGED).mean() > 1.5 * least:
+            continue
         try:
             _learn(changes.reordered(order), {})
         except TeachingError:
@@ -91,7 +107,7 @@ def _loose_scoops(bare: Image, cones: Learned, pitch: float) -> Mask:
     loose = np.zeros(small.shape[:2], np.uint8)
     for paint in tones(cones["paints"][1:WAFFLE]):
         alike = thick(misfits(small, paint[None], 0.05)[0] < 2, round(pitch / 8) | 1)
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(alike.astype(np.uint8))
+        labels, stats = blobs_of(alike)
         areas = stats[:, cv2.CC_STAT_AREA] / pitch**2
         loose |= ((areas > 0.35) & (areas < 2.5)).take(labels)
     return grown(cv2.resize(loose, bare.shape[1::-1]), 1 + round(pitch / 5))
@@ -103,11 +119,11 @@ def _read_back(reader: StandReader, lesson: Lesson) -> None:
         reading = reader.read(getattr(lesson, name))
         if isinstance(reading, Blind):
             if reading.reason in ("dark", "glare"):
-                raise bad_light(reading.reason, name)
+                raise bad_picture(reading.reason, name)
             raise TeachingError(
                 "layout", name, f"the {name.upper()} picture does not show the whole stand and the row of cones"
             )
-        places = [("the sun", sun, reading.sun)]
+        places: list[tuple[str, object, Guess[Any]]] = [("the sun", sun, reading.sun)]
         places += [(f"cone {place}", *pair) for place, pair in enumerate(zip(cones, reading.cones, strict=True), 1)]
         # The reader's doubt about one place, such as beside a kid's card, does not spoil what was learned.
         misses = [(place, wanted, guess) for place, wanted, guess in places if guess.chance(wanted) < 0.5]
