@@ -87,7 +87,7 @@ def overruled(pieces: Pieces, view: TinReading) -> Tin:
 def _can_wait(count: Count, views: Mapping[str, TinReading], color: str) -> bool:
     """Whether a piece has just landed in full view while a hand is on a tin with its like. It may be from there."""
     landed, shown = views[color].arrived.sure, views[color].pieces.sure
-    if not landed or shown is None or landed != minus(shown, count[color].held):
+    if not landed or shown is None or plus(minus(count[color].held, count[color].hidden), landed) != shown:
         return False
     covered = (other for other in COLORS if not views.get(other, TinReading()).pieces.options)
     return any(common(landed, count[other].held) for other in covered)
@@ -127,13 +127,16 @@ def _look(tin: Tin, view: TinReading, room: Pieces, t: float) -> tuple[Tin, Piec
     landed = minus(at_least(view.arrived.options, SURE), certain)
     faded = (*minus(tin.faded, (*new, *buried)), *shaky_gone[renamed:], *minus(suspected, buried))
     held = plus(minus(tin.held, (*shaky_gone, *misread)), (*new, *buried))
+    unproven = minus(held, at_least(view.pieces.options, PROVEN))
+    # The same weak mark seen twice is no more evidence than it was once.
+    still_shaky = common(minus(tin.shaky, shaky_gone), unproven)
     after = replace(
         tin,
         held=held,
-        shaky=common(plus(minus(tin.shaky, shaky_gone), minus(new, landed)), believed.unsure),
+        shaky=plus(still_shaky, common(minus(new, landed), believed.unsure)),
         hidden=plus(minus(covered, misread), buried),
         supposed=plus(common(tin.supposed, covered), minus(buried, certain)),
-        unproven=common(plus(tin.unproven, (*new, *buried)), minus(held, at_least(view.pieces.options, PROVEN))),
+        unproven=common(plus(tin.unproven, (*new, *buried)), unproven),
         lost=lost,
         lost_at=t if minus(lost, tin.lost) else tin.lost_at,
         spilled=tin.spilled and (piled or not clear or bool(new or missing)),

@@ -64,7 +64,8 @@ class TinMemory:
         return arrived, can_hide and not self._taken
 
     def _arrived(self, since: Comparison, twins: dict[Piece, float]) -> Guess[Pile]:
-        landed = since.landed()
+        likely = [twin for twin, chance in twins.items() if chance > 0.5]
+        landed = {new: chance for new, chance in since.landed().items() if not any(since.peeps(new, t) for t in likely)}
         self._hiding |= since.buried() or any(chance > 1 - SURE for chance in twins.values())
         if not self._calm or self._calm[0] is not since.now:
             self._landed |= {piece.name for piece, chance in landed.items() if chance > 0.5}

@@ -72,10 +72,16 @@ class Comparison:
             others = median([edges for other, edges in unrest.items() if other is not new] or [0])
             chance = _between(unrest[new] / max(1, others / _CALM_EDGES), _TWIN_EDGES)
             if chance and min(old.chance, new.chance) > SURE and cv2.countNonZero(owns[new]) > self._radius**2:
-                beside = any(self._apart(new, other) < _NEIGHBOR for other in self._new if other.chance > _FAINT)
+                newcomers = (other for other in self._new if other.chance > _FAINT and not self.peeps(other, new))
+                beside = any(self._apart(new, other) < _NEIGHBOR for other in newcomers)
                 most = _TWIN_ALONE if self.same_light and not beside else _TWIN_BESIDE
                 chances[new] = most * chance * _between(self._grown(old, new, owns[new]), _TWIN_GROWTH)
         return chances
+
+    def peeps(self, weak: Piece, twin: Piece) -> bool:
+        """Whether a weak new mark may be what still shows of the piece under a twin."""
+        near = weak.name == twin.name and self._apart(weak, twin) < _OVERLAP
+        return near and weak.chance < SURE and weak in self._new
 
     def _match(self, reach: float) -> dict[Piece, Piece]:
         """Takes pairs out of the new and the gone."""
@@ -92,7 +98,9 @@ class Comparison:
         return [old for old in self._gone if old.chance > SURE and not self._is_under(old)]
 
     def _is_under(self, old: Piece) -> bool:
-        return any(self._apart(old, new) < _OVERLAP for new in (*self._new, *self._stayed) if new.chance > 0.5)
+        # If its place has changed and no newcomer is near, it lay on its neighbor and was taken off.
+        covers = (*self._new, *(self._stayed if self._fill(old) < _NEW_FILL[1] else ()))
+        return any(self._apart(old, new) < _OVERLAP for new in covers if new.chance > 0.5)
 
     def _is_new(self, piece: Piece) -> float:
         """That its place looks different. Edges tell only under the same light."""
@@ -117,7 +125,7 @@ class Comparison:
         """A piece with its outline, less its neighbors, and less the shadows of newcomers."""
         own = self._disc(piece, _OUTLINE) * self._change.inside
         for other in (*self._new, *self._stayed):
-            if other is not piece and other.chance > 0.5:
+            if other is not piece and other.chance > 0.5 and not self.peeps(other, piece):
                 self._stamp(own, other, _OVERLAP if other in self._new else 0.8, 0)
         return own
 

@@ -1,8 +1,9 @@
 """From marks and colors to a tin's likely contents."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,11 +13,14 @@ from pi_companion.vision.drops_and_co.strip import Spot
 
 Pile = tuple[str, ...]
 
-_MARKS = (0.06, 0.15, 0.3, 0.45, 0.6, 0.75, 0.9)
-_CHANCES = (0.0, 0.02, 0.2, 0.6, 0.93, 0.99, 0.999)
+_MARKS = (0.06, 0.15, 0.3, 0.45, 0.6, 0.75, 0.9, 0.95)
+_CHANCES = (0.0, 0.02, 0.2, 0.6, 0.93, 0.99, 0.999, 0.999)
 """How often a mark of that strength is a piece."""
-_CHANCES_BLENDING = (0.0, 0.005, 0.06, 0.22, 0.5, 0.9, 0.97)
+_CHANCES_BLENDING = (0.0, 0.005, 0.06, 0.22, 0.5, 0.9, 0.98, 0.995)
 """The same in a tin of its own color, where a gap between other pieces looks much like one."""
+_SLIVER = 0.85  # a weaker mark may be of a piece that only peeps out
+_SLIVER_LENGTH = 1.5  # piece radii
+_ECHO = 0.3  # the greatest mark that is left to the other end of a sliver
 _MOST_OPTIONS = 8
 _NEGLIGIBLE = 0.002
 
@@ -40,6 +44,17 @@ class Piece:
     def options(self, chance: float) -> dict[Pile, float]:
         """What it adds to a pile, if it counts with that chance."""
         return {(): 1 - chance} | {(name,): chance * share for name, share in self.color.options}
+
+
+def without_echoes(pieces: Sequence[Piece], radius: float) -> list[Piece]:
+    """A sliver may get a mark at each end. `pieces` come strongest first."""
+    kept: list[Piece] = []
+    for piece in pieces:
+        slivers = (other for other in kept if other.name == piece.name and other.spot.mark < _SLIVER)
+        if any(math.dist(other.spot.at, piece.spot.at) < _SLIVER_LENGTH * radius for other in slivers):
+            piece = replace(piece, spot=replace(piece.spot, mark=min(piece.spot.mark, _ECHO)))
+        kept.append(piece)
+    return kept
 
 
 def piled(parts: Iterable[Mapping[Pile, float]]) -> Guess[Pile]:

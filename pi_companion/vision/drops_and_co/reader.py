@@ -11,7 +11,7 @@ from pi_companion.vision.drops_and_co.arrivals import TinMemory
 from pi_companion.vision.drops_and_co.bar import Bar, Tracker
 from pi_companion.vision.drops_and_co.change import Look
 from pi_companion.vision.drops_and_co.colors import Colors, named
-from pi_companion.vision.drops_and_co.contents import Piece, piled
+from pi_companion.vision.drops_and_co.contents import Piece, piled, without_echoes
 from pi_companion.vision.drops_and_co.edition import Edition
 from pi_companion.vision.drops_and_co.network import STRIP_SIZE
 from pi_companion.vision.drops_and_co.overlay import draw_bar, draw_blind
@@ -99,6 +99,7 @@ class MachineReader:
             names = named(palette, [spot.color for spot in spots])
             floor = colors[square].options[0][0] if self._edition.painted else None
             pieces = [Piece(spot, name, floor) for spot, name in zip(spots, names, strict=True)]
+            pieces = without_echoes(pieces, self._edition.piece_radius)
             look = self._looks[square] = Look(square, bar.strip, tin, pieces)
             memory = self._memories.get(colors[square].sure) or TinMemory(self._edition)
             arrived, can_hide = memory.see(look, calm)
