@@ -122,4 +122,6 @@ def _of_one_size(lesson: Lesson) -> Lesson:
                 f"the {name.upper()} picture has another shape than the others: take all three the same way",
             )
     height, width = min(image.shape[:2] for image in lesson)
+    if all(image.shape[:2] == (height, width) for image in lesson):
+        return lesson
     return Lesson(*(cast(Image, cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA)) for image in lesson))
