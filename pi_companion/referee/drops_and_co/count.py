@@ -129,11 +129,11 @@ def _look(tin: Tin, view: TinReading, room: Pieces, t: float) -> tuple[Tin, Piec
     held = plus(minus(tin.held, (*shaky_gone, *misread)), (*new, *buried))
     unproven = minus(held, at_least(view.pieces.options, PROVEN))
     # The same weak mark seen twice is no more evidence than it was once.
-    still_shaky = common(minus(tin.shaky, shaky_gone), unproven)
+    shaky = common(plus(minus(tin.shaky, shaky_gone), minus(new, landed)), unproven)
     after = replace(
         tin,
         held=held,
-        shaky=plus(still_shaky, common(minus(new, landed), believed.unsure)),
+        shaky=shaky,
         hidden=plus(minus(covered, misread), buried),
         supposed=plus(common(tin.supposed, covered), minus(buried, certain)),
         unproven=common(plus(tin.unproven, (*new, *buried)), unproven),

@@ -13,13 +13,15 @@ Pieces = tuple[str, ...]
 
 # How likely each thing is between two readings, beside no change at all.
 ARRIVAL_ODDS = 0.3
+OVERLOOKED_ODDS = 0.05
+"""Of a new piece in a tin in which nothing has landed."""
 HIDDEN_ODDS = 0.6
 SHAKY_GONE_ODDS = 0.4
 LOST_ODDS = 0.03
 FIFTH_ODDS = 0.02
 
 BELIEVED = 0.5
-"""A view changes the count from this probability on; below `SURE`, its new pieces are shaky."""
+"""A view changes the count from this probability on."""
 BEYOND_DOUBT = 0.98
 """A view that is this sure counts as clear, however unlikely the count makes it."""
 PROVEN = 0.97
@@ -33,7 +35,7 @@ class Tin:
     held: Pieces = ()
     """Everything that counts, hidden or not."""
     shaky: Pieces = ()
-    """Of those, the ones that no clear view has confirmed."""
+    """Of those, the ones that were neither seen to land nor shown beyond doubt."""
     hidden: Pieces = ()
     """Of those, the ones that lie under others."""
     supposed: Pieces = ()
@@ -86,8 +88,6 @@ class Tin:
 class Believed:
     shown: Pieces
     clear: bool
-    unsure: Pieces = ()
-    """Of those shown, the ones that the view leaves in doubt."""
 
 
 def common(these: Iterable[str], those: Iterable[str]) -> Pieces:
@@ -125,8 +125,7 @@ def weigh(tin: Tin, view: TinReading, room: Pieces) -> Believed | None:
     # Only a clear view takes away a piece that a clear view has shown.
     if belief < BELIEVED or (minus(tin.settled, shown) and not tin.can_hide(shown, view)):
         return None
-    sure = at_least(((pieces, weight / whole) for pieces, weight in weights.items()), SURE)
-    return Believed(shown, clear=False, unsure=minus(shown, sure))
+    return Believed(shown, clear=False)
 
 
 def _odds(tin: Tin, view: TinReading, shown: Pieces, room: Pieces) -> float:
@@ -134,7 +133,7 @@ def _odds(tin: Tin, view: TinReading, shown: Pieces, room: Pieces) -> float:
     announced = len(common(new, at_least(view.arrived.options, BELIEVED)))
     shaky = len(common(missing, tin.shaky))
     return (
-        ARRIVAL_ODDS ** (len(new) - announced)
+        (OVERLOOKED_ODDS if view.arrived.sure == () else ARRIVAL_ODDS) ** (len(new) - announced)
         * SHAKY_GONE_ODDS**shaky
         * (HIDDEN_ODDS if tin.can_hide(shown, view) else LOST_ODDS) ** (len(missing) - shaky)
         * FIFTH_ODDS ** len(minus(shown, room))

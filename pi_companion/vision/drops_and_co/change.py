@@ -72,8 +72,18 @@ class Change:
 
     def growth(self, color: Plane) -> Plane:
         """From -1 where a piece of this color has gone, to 1 where one has come."""
+        before, now = self._bodies
+        return now * _likeness(self.new, color) - before * _likeness(self.old, color)
+
+    def bared(self) -> Plane:
+        """1 where there was a piece and now is none."""
+        before, now = self._bodies
+        return (before - now).clip(0)
+
+    @cached_property
+    def _bodies(self) -> tuple[Plane, Plane]:
         before, now = (look.near(look.strip.maps.body) for look in self._looks)
-        return now * _likeness(self.new, color) - _moved(before, self.nudge) * _likeness(self.old, color)
+        return _moved(before, self.nudge), now
 
 
 def _likeness(picture: Plane, color: Plane) -> Plane:

@@ -21,10 +21,11 @@ _NEIGHBOR = 2.4  # a newcomer changes the outline of the pieces within this
 _NEW_FILL = (0.05, 0.12)  # change of color where a piece lies, as a share of its brightness
 _NEW_EDGES = (1.9, 2.7)  # change of its edges, in times the grain
 _TWIN_EDGES = (1.9, 2.4)
-_TWIN_GROWTH = (0.003, 0.018)  # as a share of a piece's area
+_TWIN_GROWTH = (0.015, 0.055)  # as a share of a piece's area
 
 _CALM_EDGES = 1.5
 _TWIN_ALONE, _TWIN_BESIDE = 0.97, 0.3  # a twin's greatest chance: alone, and with a newcomer or a new light
+_BARED = 0.2  # share of a piece's place
 _FAINT = 0.1  # the chance from which a piece is followed
 _WAVER = 0.1  # of the network's maps, from one picture to the next
 
@@ -71,6 +72,8 @@ class Comparison:
             # What changes the other pieces too is a new light, not a twin.
             others = median([edges for other, edges in unrest.items() if other is not new] or [0])
             chance = _between(unrest[new] / max(1, others / _CALM_EDGES), _TWIN_EDGES)
+            if self.same_light:  # Or else the twin has jostled them.
+                chance = max(chance, _TWIN_BESIDE * _between(unrest[new], _TWIN_EDGES))
             if chance and min(old.chance, new.chance) > SURE and cv2.countNonZero(owns[new]) > self._radius**2:
                 newcomers = (other for other in self._new if other.chance > _FAINT and not self.peeps(other, new))
                 beside = any(self._apart(new, other) < _NEIGHBOR for other in newcomers)
@@ -98,9 +101,11 @@ class Comparison:
         return [old for old in self._gone if old.chance > SURE and not self._is_under(old)]
 
     def _is_under(self, old: Piece) -> bool:
-        # If its place has changed and no newcomer is near, it lay on its neighbor and was taken off.
-        covers = (*self._new, *(self._stayed if self._fill(old) < _NEW_FILL[1] else ()))
-        return any(self._apart(old, new) < _OVERLAP for new in covers if new.chance > 0.5)
+        near = [new for new in (*self._new, *self._stayed) if new.chance > 0.5 and self._apart(old, new) < _OVERLAP]
+        if not near or any(new in self._new for new in near):
+            return bool(near)
+        # If floor has come to light and no newcomer is near, it lay on its neighbor and was taken off.
+        return cv2.mean(self._change.bared(), self._disc(old, 1))[0] < _BARED
 
     def _is_new(self, piece: Piece) -> float:
         """That its place looks different. Edges tell only under the same light."""
