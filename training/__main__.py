@@ -16,7 +16,7 @@ from pi_companion.vision.drops_and_co.network import STRIP_SIZE, WEIGHTS, Maps, 
 from training.painter import Painter
 from training.scene import make_scene
 
-STEPS = 40_000
+STEPS = 27_000
 BATCH = 8
 POOL = 3000
 """Scenes kept for painting anew. Every other step replaces the oldest, since a scene costs ten paintings."""

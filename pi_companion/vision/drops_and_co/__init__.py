@@ -11,7 +11,7 @@ __all__ = ["VISION"]
 
 
 class _MachineVision:
-    version = 2
+    version = 3
 
     def learn(self, lesson: Lesson, handles: Handles) -> Learned:
         edition = study(lesson, handles)
