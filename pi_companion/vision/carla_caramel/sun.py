@@ -35,8 +35,8 @@ _RAYS = np.outer((0.7, 1.4, 1.8, 2.2), np.exp(2j * np.pi * np.arange(32) / 32)) 
 _PLAIN = 0.02  # log units by which a blank face varies
 _ANY_LIGHT = np.array((0.35, 1, 1), np.float32)  # the sun stands upright, so a lamp behind it leaves its face dark
 
-_SUN = Evidence(no=0.34, yes=0.5)  # score
-_SUN_BY_A_HAND = Evidence(no=0.44, yes=0.6)
+_SUN = Evidence(no=0.33, yes=0.47)  # score
+_SUN_BY_A_HAND = Evidence(no=0.39, yes=0.52)
 _NO_SUN = Evidence(no=0.42, yes=0.3)
 _LEADS = Evidence(no=-0.12, yes=0.12)  # score, over the next best space
 _ENDS = Evidence(no=4, yes=2)  # rays along which its color goes on, as a sleeve's does

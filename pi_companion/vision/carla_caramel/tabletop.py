@@ -20,7 +20,7 @@ MAP = (STRIP[0] // 2, STRIP[1] // 2)
 _TOP, _BELOW = (STRIP[1] - LENGTH) // 4 + 2, (STRIP[1] + LENGTH) // 4 - 4  # rows: the cones' tops and tips
 _ANY_SHADE = 1.2  # log units of darkening
 _UNLIKE, _TINTED, _NO_SHADOW = 1.25, 1.6, 2.8  # misfits
-_OTHER_LAMP = 4.0  # misfit
+_PLAINLY_UNLIKE, _OTHER_LAMP = 2.0, 4.0  # misfits
 _DRIFT = 0.6  # misfit by which light may change within three px
 _PLAIN_SHARE = 0.15  # of a smooth patch that must be plain tabletop, for the rest to be so too
 _LARGE = 400  # area of a thing that is no die, and no dot on the cloth
@@ -69,6 +69,8 @@ class Tabletop:
         # On a checked cloth a pale hand's edges are weak beside the cloth's own, and would be crossed.
         if blobs and self._pattern is None:
             blobs = self._blobs(np.logical_or.reduce(blobs) & ~self._lit_otherwise())[0]
+        else:
+            blobs = [blob for blob in blobs if (self._unlike[blob] > _PLAINLY_UNLIKE).mean() > 0.1]
         self._scraps = thick((self._unlike > _OTHER_LAMP) & self._free & ~dots)
         self._things = np.zeros_like(self._free)
         tinted = _distance(coarse, self._colors, _ANY_SHADE) > _TINTED if blobs else self._things
@@ -97,14 +99,16 @@ class Tabletop:
         if free.sum() <= 0.4 * core.sum():
             return Chance(0.0, 0.0)
         lined = (self._lines[around] > _LINE).mean()
-        alone = _UNCOVERED.chance(self._things[free].mean()) * _FEW_LINES.chance(lined)
+        alone = _UNCOVERED.chance((self._things & (self._unlike > _PLAINLY_UNLIKE))[free].mean()) * _FEW_LINES.chance(
+            lined
+        )
         # A white card that was not recognized passes for a white cloth, but its waffle does not.
         alone *= _NO_SCRAPS.chance(self._scraps[free].mean())
         if self._pattern is not None:
             alone *= _PATTERN_SHOWS.chance(np.percentile(self._pattern[free], 90))
         if self._arms is None:
-            # Only an earlier frame could tell that a few edges are those of a shadow or the die, and not of fingers.
-            return Chance(alone, alone * _NO_LINES.chance(lined))
+            # Only an earlier frame could tell that a few edges or a faint tint come from the light, not from fingers.
+            return Chance(alone, min(alone, _UNCOVERED.chance(self._things[free].mean())) * _NO_LINES.chance(lined))
         return Chance(alone, alone * _NO_ARM.chance(self._arms[around].mean()))
 
     def untouched(self, pose: Pose, filling: Filling) -> Chance:
@@ -113,9 +117,9 @@ class Tabletop:
         if not (self._things[:, columns].any() or (self._arms is not None and self._arms[:, columns].any())):
             return Chance(1.0, 1.0)
         near = grown(self._mask(pose), 5)
-        things = near & self._things
+        # A thing's rim is blurred, and takes in tabletop that may be as pale as the card.
+        things = near & self._things & grown(self._things | ~self._free, -1)
         if things.any():
-            # A thing's rim is blurred, and takes in tabletop that may be as pale as the card.
             things[things] = misfits(self._tones[things], self._colors, TINT).min(axis=0, initial=99) > _UNLIKE
         alone = _UNLIKE_THING.chance(self._misfit(things, pose, filling))
         if self._arms is None:
