@@ -33,7 +33,7 @@ class Bar:
     @property
     def cover(self) -> int:
         """The pixels that look like a hand."""
-        return int(np.count_nonzero(self.strip.maps.cover > 0.5))
+        return int(np.count_nonzero(self.strip.hands))
 
     def paints(self) -> dict[int, Floats]:
         return {square: self.strip.paint(tin) for square, tin in self.tins.items()}
@@ -115,12 +115,12 @@ class Tracker:
         return Blind(trouble(seen, mask, taught) or ("covered" if (cover > 0.5).mean() > 0.1 else "out-of-view"))
 
     def _survey(self, frame: Image, strip: Strip, light: Light) -> Bar:
-        found, cover = _by_square(strip, SQUARES), strip.maps.cover > 0.5
+        found = _by_square(strip, SQUARES)
         tins = {
             square: tin
             for square, tin in found.items()
             if _OPENING[0] < tin.area / self._edition.opening < _OPENING[1]
-            and np.count_nonzero(cover & tin.rim) < _FINGERTIP
+            and np.count_nonzero(strip.hands & tin.rim) < _FINGERTIP
             and in_view(frame, strip.to_frame(tin.outline))
         }
         empty = set()

@@ -22,6 +22,8 @@ SQUARES = np.array([((STRIP_SIZE[0] - 1) / 2 + (n - 1.5) * PITCH, (STRIP_SIZE[1]
 
 _TIN_MARK = 0.4  # from which a mark counts as a tin
 _FAINTEST_MARK = 0.06  # of a piece that is worth weighing
+_FAINT_COVER = 0.25  # that still joins a fingertip to its hand
+_ISLAND = 500  # px
 _TIN_AREA = (0.25 * PITCH**2, 1.5 * PITCH**2)  # px
 _CORE = np.array([(x, y) for x in range(-2, 3) for y in range(-2, 3) if abs(x * y) < 4])  # px that give a color
 _MURK = 40.0  # levels: dark pixels owe their color to grain
@@ -49,7 +51,7 @@ class Tin:
     def rim(self) -> Mask:
         return grown(self.opening, 3) & ~self.opening
 
-    @property
+    @cached_property
     def outline(self) -> Points:
         contours, _ = cv2.findContours(self.opening.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         return np.asarray(max(contours, key=len), np.float64).reshape(-1, 2)
@@ -113,9 +115,21 @@ class Strip:
                 tins.append(Tin(np.array([moments["m10"], moments["m01"]]) / area, opening, int(area)))
         return sorted(tins, key=lambda tin: tin.at[0])
 
+    @cached_property
+    def hands(self) -> Mask:
+        """A hand reaches in from outside, so a small island of cover is only a sheen that looks like skin."""
+        cover = self.maps.cover > 0.5
+        if not cover.any():
+            return cover
+        _, labels, stats, _ = cv2.connectedComponentsWithStats((self.maps.cover > _FAINT_COVER).view(np.uint8))
+        corner, size, area = stats[:, :2], stats[:, 2:4], stats[:, 4]
+        real = (corner == 0).any(axis=1) | (corner + size == STRIP_SIZE).any(axis=1) | (area > _ISLAND)
+        return np.asarray(cover & real[labels])
+
     def spots(self, tin: Tin) -> list[Spot]:
         """Strongest first."""
-        within = grown(tin.opening, 2)
+        hull = cv2.convexHull(tin.outline.astype(np.int32))
+        within = grown(cv2.fillConvexPoly(np.zeros(tin.opening.shape, np.uint8), hull, (1,)) > 0, 2)
         return [spot for spot in self._spots if within[int(spot.at[1]), int(spot.at[0])]]
 
     def paint(self, tin: Tin) -> Floats:
