@@ -66,7 +66,7 @@ class Arms:
         """Whether one lies over much of the stand, last seen in this outline. It may be right before the lens."""
         now = _Glance(_tones(glance(frame)), outline[2:] / frame.shape[1::-1])
         stand = np.zeros(now.tones.shape[:2], np.uint8)
-        cv2.fillConvexPoly(stand, (outline * stand.shape[1] / frame.shape[1]).astype(np.int32), (1,))
+        cv2.fillConvexPoly(stand, (outline * len(stand) / len(frame)).astype(np.int32), (1,))
         none = np.zeros(stand.shape, bool)
         for clear in self._clear:
             arms, share = _arms(now, clear, none), _UNDER_ARM

@@ -81,7 +81,7 @@ def _round_the_stand(view: View) -> Floats:
         common = (nearest < _ALIKE_BY_TWO_LAMPS).mean(axis=1) >= 0.55
     colors = colors[::3][common]
     if not len(colors):
-        return colors
+        return np.zeros((0, 3), np.float32)
     # Skin on dark wood differs from it in little but brightness.
     return np.asarray(colors[colors[:, 0] < np.sort(colors[:, 0])[int(0.85 * len(colors))] + _BRIGHTER], np.float32)
 
