@@ -46,6 +46,15 @@ def test_scoops_of_one_flavor_are_each_counted_once(seed):
         assert read(reader, scene.draw(table)) == places(table)
 
 
+@each_box
+def test_a_fourth_scoop_is_counted_and_none_is_made_up(seed):
+    scene, reader = stand(seed)
+    cones = [["vanilla", "caramel", "pistachio", "strawberry"], ["vanilla", "caramel", "strawberry", "pistachio"]]
+    table = {"sun": 4, "cones": [cones[0], cones[0][:3], cones[1][:3], cones[1], cones[0][::-1][:3], cones[1][1:]]}
+    scene._tidy = True
+    assert read(reader, scene.draw(table)) == places(table)
+
+
 @pytest.mark.parametrize(
     "spoil",
     [
@@ -78,7 +87,9 @@ def test_an_led_changes_no_fact(seed):
         scene.led(color)
         frame = scene.draw(MIDGAME)
         assert not wrong(reader, frame, MIDGAME)
-        assert sum(place is not None for place in read(reader, frame)) >= 3
+        assert read(reader, frame)[0] == MIDGAME["sun"]
+    scene.led(None)
+    assert read(reader, scene.draw(MIDGAME)) == TRUTH
 
 
 @each_box

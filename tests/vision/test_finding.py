@@ -38,7 +38,7 @@ def off(fit, matrix):
 
 
 def lit(picture, gain):
-    return np.clip(picture * np.asarray(gain), 0, 255).astype(np.uint8)
+    return np.clip(picture * np.asarray(gain, float), 0, 255).astype(np.uint8)
 
 
 @pytest.mark.parametrize("move", [(0, 0), (120, -60), (-40, 30, 20), (30, 20, -7, 0.7), (0, 10, 4, 1.4)])

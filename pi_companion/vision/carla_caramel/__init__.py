@@ -7,7 +7,7 @@ __all__ = ["VISION"]
 
 
 class _StandVision:
-    version = 4
+    version = 5
 
     def learn(self, lesson: Lesson, handles: Handles) -> Learned:
         from pi_companion.vision.carla_caramel.teaching import learn

@@ -9,6 +9,7 @@ from pi_companion.readings import Guess
 from pi_companion.tables import Cone
 from pi_companion.vision.carla_caramel.arms import Arms
 from pi_companion.vision.carla_caramel.cloth import View, tabletop_colors
+from pi_companion.vision.carla_caramel.fourth import Fourth
 from pi_companion.vision.carla_caramel.matching import fresh_stencil, likeness_table, melted_stencil, spectra_of
 from pi_companion.vision.carla_caramel.odds import Evidence, ranked
 from pi_companion.vision.carla_caramel.paint import grown
@@ -43,6 +44,7 @@ class Cones:
         self.outline = cv2.convexHull(np.argwhere(mask)[:, ::-1].astype(np.int32)).reshape(-1, 2).astype(np.float64)
         """Of a cone, on its card."""
         self._scoops = Scoops(learned)
+        self._fourth = Fourth(learned)
         self._waffle = learned["paints"][WAFFLE]
         self._likeness = likeness_table(self._scoops.palette)
         self._fresh = fresh_stencil(learned["empty"], mask, learned["waffle"], self._likeness)
@@ -96,7 +98,8 @@ class Cones:
             chances: dict[Cone, Chance] = {"melted": Chance(melted[place], melted[place])}
             if pose and filling:
                 untouched, shown = tabletop.untouched(pose, filling), whole[place] * (1 - melted[place])
-                chances |= {scoops: _times(untouched, shown * chance) for scoops, chance in filling.options().items()}
+                options = self._fourth.options(view.strip, pose, filling, cloth)
+                chances |= {scoops: _times(untouched, shown * chance) for scoops, chance in options.items()}
             absent = (1 - melted[place]) * (1 - whole.get(place, 0)) * _NOT_FRESH.chance(fresh[place].score)
             if absent > 0.01:
                 chances["gone"] = _times(tabletop.bare(home), absent)

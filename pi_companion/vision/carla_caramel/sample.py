@@ -62,6 +62,7 @@ def learn_cones(lesson: Lesson, row: Row) -> Learned:
         raise TeachingError("layout", "sample", "cone 5 of the SAMPLE picture must lie melted side up")
     names = ("card", *FLAVORS, "waffle")
     return {
+        "bare": cut(lesson.bare, row.matrix, STRIP),
         "empty": empty,
         "melted": cards[MELTED],
         "outline": outline,
