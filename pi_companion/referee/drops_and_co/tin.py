@@ -111,7 +111,7 @@ def weigh(tin: Tin, view: TinReading, room: Pieces) -> Believed | None:
         return None
     weights = {shown: chance * _odds(tin, view, shown, room) for shown, chance in view.pieces.options}
     unnamed = max(0.0, 1 - sum(chance for _, chance in view.pieces.options))
-    whole = sum(weights.values()) + unnamed * UNNAMED_SHARE * ARRIVAL_ODDS or 1
+    whole = sum(weights.values()) + unnamed * UNNAMED_SHARE * _arrival_odds(view) or 1
     # Whether a piece that is already counted still peeps out makes no difference.
     alike: dict[tuple[Pieces, Pieces], list[Pieces]] = defaultdict(list)
     for shown in sorted(weights, key=lambda shown: -weights[shown]):
@@ -128,12 +128,16 @@ def weigh(tin: Tin, view: TinReading, room: Pieces) -> Believed | None:
     return Believed(shown, clear=False)
 
 
+def _arrival_odds(view: TinReading) -> float:
+    return OVERLOOKED_ODDS if view.arrived.sure == () else ARRIVAL_ODDS
+
+
 def _odds(tin: Tin, view: TinReading, shown: Pieces, room: Pieces) -> float:
     new, missing = minus(shown, tin.held), minus(minus(tin.held, shown), tin.lost)
     announced = len(common(new, at_least(view.arrived.options, BELIEVED)))
     shaky = len(common(missing, tin.shaky))
     return (
-        (OVERLOOKED_ODDS if view.arrived.sure == () else ARRIVAL_ODDS) ** (len(new) - announced)
+        _arrival_odds(view) ** (len(new) - announced)
         * SHAKY_GONE_ODDS**shaky
         * (HIDDEN_ODDS if tin.can_hide(shown, view) else LOST_ODDS) ** (len(missing) - shaky)
         * FIFTH_ODDS ** len(minus(shown, room))

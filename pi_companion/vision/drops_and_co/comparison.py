@@ -8,7 +8,7 @@ import numpy as np
 
 from pi_companion.readings import SURE
 from pi_companion.vision.drops_and_co.change import SIDE, Change, Look
-from pi_companion.vision.drops_and_co.contents import Piece
+from pi_companion.vision.drops_and_co.contents import SLIVER, Piece
 from pi_companion.vision.reader import Image
 
 # In piece radii.
@@ -20,8 +20,10 @@ _NEIGHBOR = 2.4  # a newcomer changes the outline of the pieces within this
 # Each pair runs from "no" to "yes".
 _NEW_FILL = (0.05, 0.12)  # change of color where a piece lies, as a share of its brightness
 _NEW_EDGES = (1.9, 2.7)  # change of its edges, in times the grain
-_TWIN_EDGES = (1.9, 2.4)
-_TWIN_GROWTH = (0.015, 0.055)  # as a share of a piece's area
+_TWIN_EDGES = (1.9, 2.3)
+_TWIN_GROWTH = (0.02, 0.045)  # as a share of a piece's area
+_BULGE = (0.08, 0.14)  # growth that no change of light brings about
+_BULGE_EDGES = (1.4, 1.8)
 
 _CALM_EDGES = 1.5
 _TWIN_ALONE, _TWIN_BESIDE = 0.97, 0.3  # a twin's greatest chance: alone, and with a newcomer or a new light
@@ -61,7 +63,7 @@ class Comparison:
 
     def landed(self) -> dict[Piece, float]:
         """The chance of each new mark that it is a piece which has just landed."""
-        return {piece: piece.chance * self._is_new(piece) for piece in self._new}
+        return {piece: piece.chance * self._is_new(piece) for piece in self._new if not self._is_remnant(piece)}
 
     def twins(self) -> dict[Piece, float]:
         """The chance of each old mark that it is now two pieces of a kind, one squarely on the other."""
@@ -69,16 +71,23 @@ class Comparison:
         unrest = {new: self._unrest(own) for new, own in owns.items()}
         chances = {}
         for new, old in self._stayed.items():
-            # What changes the other pieces too is a new light, not a twin.
+            if unrest[new] < _BULGE_EDGES[0] or min(old.chance, new.chance) <= SURE:
+                continue
+            if cv2.countNonZero(owns[new]) <= self._radius**2:
+                continue
+            # What changes the other pieces too is a new light, or else a twin that has jostled them.
             others = median([edges for other, edges in unrest.items() if other is not new] or [0])
-            chance = _between(unrest[new] / max(1, others / _CALM_EDGES), _TWIN_EDGES)
-            if self.same_light:  # Or else the twin has jostled them.
-                chance = max(chance, _TWIN_BESIDE * _between(unrest[new], _TWIN_EDGES))
-            if chance and min(old.chance, new.chance) > SURE and cv2.countNonZero(owns[new]) > self._radius**2:
-                newcomers = (other for other in self._new if other.chance > _FAINT and not self.peeps(other, new))
-                beside = any(self._apart(new, other) < _NEIGHBOR for other in newcomers)
-                most = _TWIN_ALONE if self.same_light and not beside else _TWIN_BESIDE
-                chances[new] = most * chance * _between(self._grown(old, new, owns[new]), _TWIN_GROWTH)
+            changed = _between(unrest[new] / max(1, others / _CALM_EDGES), _TWIN_EDGES)
+            if self.same_light:
+                changed = max(changed, _TWIN_BESIDE * _between(unrest[new], _TWIN_EDGES))
+            grown = self._grown(old, new, owns[new])
+            chance = changed * _between(grown, _TWIN_GROWTH)
+            newcomers = (other for other in self._new if other.chance > _FAINT and not self.peeps(other, new))
+            if any(self._apart(new, other) < _NEIGHBOR for other in newcomers):
+                chances[new] = _TWIN_BESIDE * chance
+            else:
+                bulges = _between(grown, _BULGE) * _between(unrest[new], _BULGE_EDGES)
+                chances[new] = max((_TWIN_ALONE if self.same_light else _TWIN_BESIDE) * chance, _TWIN_ALONE * bulges)
         return chances
 
     def peeps(self, weak: Piece, twin: Piece) -> bool:
@@ -96,6 +105,14 @@ class Comparison:
                 self._gone.remove(pairs[new])
                 self._new.remove(new)
         return pairs
+
+    def _is_remnant(self, piece: Piece) -> bool:
+        """Whether a mark is a second sliver of an old piece, on which another has landed."""
+        olds = (old for old in self.before.pieces if old.name == piece.name and old.chance > 0.5)
+        tops = (new for new in self._new if new.name != piece.name and new.spot.mark >= SLIVER)
+        return piece.spot.mark < SLIVER and all(
+            any(self._apart(piece, other) < _OVERLAP for other in others) for others in (olds, tops)
+        )
 
     def _vanished(self) -> list[Piece]:
         return [old for old in self._gone if old.chance > SURE and not self._is_under(old)]

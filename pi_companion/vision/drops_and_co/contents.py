@@ -18,7 +18,8 @@ _CHANCES = (0.0, 0.02, 0.2, 0.6, 0.92, 0.965, 0.999, 0.999)
 """How often a mark of that strength is a piece."""
 _CHANCES_BLENDING = (0.0, 0.005, 0.06, 0.22, 0.5, 0.9, 0.98, 0.995)
 """The same in a tin of its own color, where a gap between other pieces looks much like one."""
-_SLIVER = 0.85  # a weaker mark may be of a piece that only peeps out
+SLIVER = 0.85
+"""A weaker mark may be of a piece that only peeps out."""
 _SLIVER_LENGTH, _SIDE_REACH = 1.5, 1.1  # piece radii
 _ECHO, _SIDE = 0.3, 0.5  # the greatest mark left to a sliver's other end, and to what may be a piece's own side
 _MOST_OPTIONS = 8
@@ -53,9 +54,9 @@ def without_echoes(pieces: Sequence[Piece], radius: float) -> list[Piece]:
         mark = piece.spot.mark
         for stronger in (other.spot for other in kept if other.name == piece.name):
             apart = math.dist(stronger.at, piece.spot.at) / radius
-            if stronger.mark < _SLIVER and apart < _SLIVER_LENGTH:
+            if stronger.mark < SLIVER and apart < _SLIVER_LENGTH:
                 mark = min(mark, _ECHO)
-            elif mark < _SLIVER and apart < _SIDE_REACH:
+            elif mark < SLIVER and apart < _SIDE_REACH:
                 mark = min(mark, _SIDE)
         kept.append(replace(piece, spot=replace(piece.spot, mark=mark)))
     return kept
