@@ -7,7 +7,7 @@ __all__ = ["VISION"]
 
 
 class _StandVision:
-    version = 5
+    version = 6
 
     def learn(self, lesson: Lesson, handles: Handles) -> Learned:
         from pi_companion.vision.carla_caramel.teaching import learn

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from pi_companion.vision.carla_caramel.paint import Mask, blobs_of, grown, thick
-from pi_companion.vision.finding import Matrix, Points, cut, scaling
+from pi_companion.vision.finding import Matrix, Points, halved, scaling
 from pi_companion.vision.light import Floats, logs, median, opponents
 from pi_companion.vision.reader import Image
 
@@ -33,7 +33,9 @@ def glance(frame: Image) -> Image:
     height, width = frame.shape[:2]
     shrink = (width * height / _AREA) ** 0.5
     size = (round(width / shrink), round(height / shrink))
-    return cut(frame, scaling(width / size[0], height / size[1]), size)
+    while frame.shape[1] > 1.4 * size[0]:
+        frame = halved(frame)
+    return np.asarray(cv2.resize(frame, size), np.uint8)
 
 
 class Arms:

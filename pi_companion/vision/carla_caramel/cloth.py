@@ -88,9 +88,9 @@ def _round_the_stand(view: View) -> Floats:
 
 def _probe(view: View, points: Points) -> Floats:
     """The tones at points of the strip, which may lie beyond its edges."""
-    height, width = view.frame.shape[:2]
+    width = view.frame.shape[1]
     x, y = (project(view.matrix, points).astype(int) + _AROUND[:, None]).transpose(2, 0, 1)
-    pixels = view.frame.reshape(-1, 3).take(y.clip(0, height - 1) * width + x.clip(0, width - 1), axis=0)
+    pixels = view.frame.reshape(-1, 3).take(y * width + x, axis=0, mode="clip")
     return tones(pixels.mean(axis=0, dtype=np.float32))
 
 

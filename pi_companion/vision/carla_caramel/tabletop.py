@@ -1,5 +1,6 @@
 """What is bare tabletop round the cones, and what lies on it."""
 
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import cv2
@@ -62,31 +63,16 @@ class Tabletop:
 
         coarse = tones(halved(small))
         self._unlike = _distance(coarse, self._colors, SHADE)
-        blobs, dots = self._blobs((self._unlike > _UNLIKE) & self._free)
-        # What may be only the tint of a second lamp must not hide the tabletop's own edges from this measure.
-        solid = np.logical_or.reduce([np.zeros_like(dots), *blobs]) & (self._unlike > _OTHER_LAMP)
-        self._lines, self._pattern = self._edges(~self._free | solid, grown(dots, 3))
-        # On a checked cloth a pale hand's edges are weak beside the cloth's own, and would be crossed.
-        if blobs and self._pattern is None:
-            blobs = self._blobs(np.logical_or.reduce(blobs) & ~self._lit_otherwise())[0]
-        else:
-            blobs = [blob for blob in blobs if (self._unlike[blob] > _PLAINLY_UNLIKE).mean() > 0.1]
-        self._scraps = thick((self._unlike > _OTHER_LAMP) & self._free & ~dots)
-        self._things = np.zeros_like(self._free)
-        tinted = _distance(coarse, self._colors, _ANY_SHADE) > _TINTED if blobs else self._things
-        for blob in blobs:
-            # A shadow keeps the tabletop's hue, has no edges within, and is not black.
-            if tinted[blob].mean() > 0.2 or (self._lines[blob] > _LINE).mean() > _LINED_THING:
-                self._things |= blob
-            else:
-                self._things |= blob & thick(self._unlike > _NO_SHADOW)
+        blobs, self._dots = self._blobs((self._unlike > _UNLIKE) & self._free)
+        self._suspect = np.logical_or.reduce([np.zeros_like(self._free), *blobs])
+        self._things = self._things_among(blobs, coarse) if blobs else self._suspect
 
     @property
     def reached(self) -> bool:
         """Whether something lies over the row that is more than its cones."""
         across = slice(PITCH // 2, -PITCH // 2)
-        arm = self._arms is not None and self._arms[_TOP:_BELOW, across].sum() > _LARGE
-        before = self._things[_BELOW + PITCH // 4 :, across].sum() > _LARGE / 2
+        arm = self._arms is not None and np.count_nonzero(self._arms[_TOP:_BELOW, across]) > _LARGE
+        before = np.count_nonzero(self._things[_BELOW + PITCH // 4 :, across]) > _LARGE / 2
         # Cones that were not recognized are things too, but they stop short of the map's sides.
         along = any(self._things[:, end].any(axis=0).all() for end in (slice(2 * PITCH), slice(-2 * PITCH, None)))
         return bool(arm or before or along)
@@ -98,14 +84,13 @@ class Tabletop:
         free, around = core & self._free, grown(gap, 4) & self._free
         if free.sum() <= 0.4 * core.sum():
             return Chance(0.0, 0.0)
-        lined = (self._lines[around] > _LINE).mean()
-        alone = _UNCOVERED.chance((self._things & (self._unlike > _PLAINLY_UNLIKE))[free].mean()) * _FEW_LINES.chance(
-            lined
-        )
+        lines, pattern = self._edges
+        lined, plainly = (lines[around] > _LINE).mean(), self._things & (self._unlike > _PLAINLY_UNLIKE)
+        alone = _UNCOVERED.chance(plainly[free].mean()) * _FEW_LINES.chance(lined)
         # A white card that was not recognized passes for a white cloth, but its waffle does not.
-        alone *= _NO_SCRAPS.chance(self._scraps[free].mean())
-        if self._pattern is not None:
-            alone *= _PATTERN_SHOWS.chance(np.percentile(self._pattern[free], 90))
+        alone *= _NO_SCRAPS.chance(thick((self._unlike > _OTHER_LAMP) & self._free & ~self._dots)[free].mean())
+        if pattern is not None:
+            alone *= _PATTERN_SHOWS.chance(np.percentile(pattern[free], 90))
         if self._arms is None:
             # Only an earlier frame could tell that a few edges or a faint tint come from the light, not from fingers.
             return Chance(alone, min(alone, _UNCOVERED.chance(self._things[free].mean())) * _NO_LINES.chance(lined))
@@ -135,10 +120,28 @@ class Tabletop:
         enough = (beside.sum(axis=1) // 4).clip(_TOUCH // 2, 2 * _TOUCH)
         return float(apart[np.arange(len(apart)), enough].min())
 
-    def _lit_otherwise(self) -> Mask:
+    def _things_among(self, blobs: list[Mask], coarse: Floats) -> Mask:
+        """Those that are neither light nor shadow."""
+        lines, pattern = self._edges
+        # On a checked cloth a pale hand's edges are weak beside the cloth's own, and would be crossed.
+        if pattern is None:
+            blobs = self._blobs(self._suspect & ~self._lit_otherwise(lines))[0]
+        else:
+            blobs = [blob for blob in blobs if (self._unlike[blob] > _PLAINLY_UNLIKE).mean() > 0.1]
+        things = np.zeros_like(self._free)
+        tinted = _distance(coarse, self._colors, _ANY_SHADE) > _TINTED if blobs else things
+        for blob in blobs:
+            # A shadow keeps the tabletop's hue, has no edges within, and is not black.
+            if tinted[blob].mean() > 0.2 or (lines[blob] > _LINE).mean() > _LINED_THING:
+                things |= blob
+            else:
+                things |= blob & thick(self._unlike > _NO_SHADOW)
+        return things
+
+    def _lit_otherwise(self, lines: Floats) -> Mask:
         """Where a second lamp or an LED tints the tabletop: its color drifts, and no edge is crossed on the way."""
         drift = cv2.morphologyEx(self._unlike, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-        smooth = self._free & (self._unlike < _OTHER_LAMP) & (self._lines < _SMOOTH) & (drift < _DRIFT)
+        smooth = self._free & (self._unlike < _OTHER_LAMP) & (lines < _SMOOTH) & (drift < _DRIFT)
         labels, stats = blobs_of(thick(smooth))
         plain = np.bincount(labels[self._unlike < 1], minlength=len(stats))
         joined = plain > np.maximum(_PLAIN_SHARE * stats[:, cv2.CC_STAT_AREA], _TOUCH)
@@ -155,8 +158,11 @@ class Tabletop:
         dots = ~large & ((~large & (rounded | (top > _BELOW))).sum() >= _DOTTED)
         return [labels == 1 + index for index in np.flatnonzero(large)], np.append(False, dots).take(labels)
 
-    def _edges(self, hidden: Mask, dots: Mask) -> tuple[Floats, Floats | None]:
+    @cached_property
+    def _edges(self) -> tuple[Floats, Floats | None]:
         """Edges, in units of the tabletop's strong ones in their direction; and its pattern, if it is full of one."""
+        # What may be only the tint of a second lamp must not hide the tabletop's own edges from this measure.
+        hidden, dots = ~self._free | (self._suspect & (self._unlike > _OTHER_LAMP)), grown(self._dots, 3)
         plain = np.flatnonzero(~grown(hidden, 2))[::5]
         if not len(plain):
             return np.full(hidden.shape, 2 * _LINE, np.float32), None
