@@ -190,12 +190,34 @@ class Landmark:
             scene = detail(np.asarray(cv2.resize(small, size, interpolation=cv2.INTER_AREA), np.uint8))
             scene = np.pad(scene, ((_PATCH, _PATCH), (_PATCH, _PATCH), (0, 0)))
             to_frame = scaling(width / size[0], height / size[1]) @ shift(-_PATCH, -_PATCH)
+            scores_of = _Correlator(scene)
             for stamp, to_stamp in stamps:
                 if stamp.shape[0] <= scene.shape[0] and stamp.shape[1] <= scene.shape[1]:
-                    score, x, y = peak(cv2.matchTemplate(scene, stamp, cv2.TM_CCORR))
+                    score, x, y = peak(scores_of(stamp))
                     found.append((score / float(np.linalg.norm(stamp) + 1e-6), to_frame @ shift(x, y) @ to_stamp))
         found.sort(key=lambda pair: -pair[0])
         return (level.adjust(frame, matrix) for _, matrix in found[:_CANDIDATES])
+
+
+class _Correlator:
+    """`cv2.matchTemplate` with `TM_CCORR` for many stamps on one scene, which is transformed only once."""
+
+    def __init__(self, scene: Floats) -> None:
+        self._height, self._width = scene.shape[:2]
+        self._padded = (cv2.getOptimalDFTSize(self._height), cv2.getOptimalDFTSize(self._width))
+        self._spectra = self._transformed(scene)
+
+    def __call__(self, stamp: Floats) -> Floats:
+        total = np.zeros(self._padded, np.float32)
+        for scene, own in zip(self._spectra, self._transformed(stamp), strict=True):
+            total += cv2.mulSpectrums(scene, own, 0, conjB=True)
+        height, width = self._height - stamp.shape[0] + 1, self._width - stamp.shape[1] + 1
+        return np.asarray(cv2.idft(total, flags=cv2.DFT_SCALE | cv2.DFT_REAL_OUTPUT)[:height, :width], np.float32)
+
+    def _transformed(self, image: Floats) -> list[NDArray[Any]]:
+        planes = np.zeros((3, *self._padded), np.float32)
+        planes[:, : image.shape[0], : image.shape[1]] = image.transpose(2, 0, 1)
+        return [cv2.dft(plane, nonzeroRows=len(image)) for plane in planes]
 
 
 class _Level:

@@ -55,7 +55,11 @@ class StandReader:
         self._look: _Look | Blind = Blind("out-of-view")
 
     def find(self, frame: Image) -> bool:
-        return self._settle(frame, self._stand.find(frame))
+        place = self._stand.find(frame)
+        if not (self._settle(frame, place) and place):
+            return False
+        self._row(frame, place, Light.between(*self._stand.views(frame, place)))
+        return True
 
     def read(self, frame: Image) -> StandReading | Blind:
         self._look = look = self._see(frame)
@@ -106,14 +110,19 @@ class StandReader:
             return Blind(reason)
         return self._read_at(frame, place, Light.between(taught, seen, mask))
 
-    def _read_at(self, frame: Image, place: Place, light: Light) -> _Look | Blind:
-        table, track = self._stand.table(place), place.canopy.matrix @ self._sun.matrix
+    def _row(self, frame: Image, place: Place, light: Light) -> Matrix:
+        """From the strip to the frame. Fitting it to the cones is the last step of finding the stand."""
+        table = self._stand.table(place)
         # The stand is often found before its cones are laid out, or while an arm hides them.
         if self._strip is None or self._fitted_to < _ENOUGH_CONES:
             fitted, count = self._cones.straightened(frame, table @ self._taught_strip, light, self._fitted_to)
             if self._strip is None or count > self._fitted_to:
                 self._strip, self._fitted_to = np.linalg.inv(table) @ fitted, count
-        strip = table @ self._strip
+        return table @ self._strip
+
+    def _read_at(self, frame: Image, place: Place, light: Light) -> _Look | Blind:
+        table, track = self._stand.table(place), place.canopy.matrix @ self._sun.matrix
+        strip = self._row(frame, place, light)
         if not in_view(frame, np.r_[project(strip, HOMES), project(track, SPACES)]):
             return Blind("out-of-view")
         view = View(frame, strip, cut(frame, strip, STRIP), light, project(table, self._stand.outline))
