@@ -87,8 +87,6 @@ def cut(frame: NDArray[Any], matrix: Matrix, size: tuple[int, int]) -> NDArray[A
             while shrink > 1.4:
                 frame, matrix, shrink = halved(frame), scaling(0.5) @ matrix, shrink / 2
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    if matrix[2].tolist() == [0, 0, 1]:
-        return cv2.warpAffine(frame, matrix[:2], size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
     return cv2.warpPerspective(frame, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
