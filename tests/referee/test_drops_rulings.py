@@ -382,6 +382,24 @@ def test_the_true_last_candy_replaces_a_supposed_one():
     assert (held(game), held(game, "green"), game.status.certain) == ("grr", "gggrr", True)
 
 
+def test_the_true_last_candy_also_replaces_one_in_a_tin_with_no_player():
+    game = at("R:rrg Y:yyyy O:oooo G:gggr", players=("yellow", "green"))
+    twin = pieces({"r": 0.7, "": 0.3})
+    assert game.see("R:rrg Y:yyyy O:oooo G:gggr", can_hide=True, arrived=twin) == ["move", "finished"]
+    assert game.see("R:rrg Y:yyyyc O:oooo G:gggr", can_hide=True) == []
+    assert game.see("R:rrg Y:yyyy O:oooo G:gggrr", can_hide=True) == ["finished"]
+    assert (held(game), game.status.result["scores"]) == ("grr", {"yellow": 8, "green": 8})
+
+
+def test_a_hidden_piece_that_is_misread_does_not_confirm_a_supposed_one():
+    game = at("R:gorr Y: O: G:")
+    game.see("R:gorr Y: O: G:", can_hide=True, arrived=pieces({"o": 0.7, "": 0.3}))
+    game.see("R:? Y: O: G:", can_hide=True, pieces=pieces({"goor": 0.8, "gor": 0.2}))
+    assert (held(game), game.status.details["doubtful"]) == ("goorr", ["red"])
+    game.see("R:goorr Y: O: G:", can_hide=True)
+    assert game.status.details["doubtful"] == []
+
+
 def test_a_card_is_not_believed_while_its_tin_is_still_full():
     game = at(ONE_LEFT)
     game.give(End())

@@ -130,12 +130,14 @@ def _look(tin: Tin, view: TinReading, room: Pieces, t: float) -> tuple[Tin, Piec
     unproven = minus(held, at_least(view.pieces.options, PROVEN))
     # The same weak mark seen twice is no more evidence than it was once.
     shaky = common(plus(minus(tin.shaky, shaky_gone), minus(new, landed)), unproven)
+    # What seems to be a supposed piece come to light may be a hidden one, misread.
+    unconfirmed = plus(covered, minus(unproven, covered)) if covered else ()
     after = replace(
         tin,
         held=held,
         shaky=shaky,
         hidden=plus(minus(covered, misread), buried),
-        supposed=plus(common(tin.supposed, covered), minus(buried, certain)),
+        supposed=plus(common(tin.supposed, unconfirmed), minus(buried, certain)),
         unproven=common(plus(tin.unproven, (*new, *buried)), unproven),
         lost=lost,
         lost_at=t if minus(lost, tin.lost) else tin.lost_at,

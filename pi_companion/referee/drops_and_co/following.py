@@ -1,10 +1,11 @@
 """Drops & Co. move by move: what a reading or a throw does to the game."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from pi_companion.readings import Guess
 from pi_companion.referee.drops_and_co import count as counts
-from pi_companion.referee.drops_and_co.count import Count, thing
+from pi_companion.referee.drops_and_co.count import Count, Counted, thing
 from pi_companion.referee.drops_and_co.order import Order, arrange, could_be, likeliest_order, shifted, views
 from pi_companion.referee.evidence import likeliest, relabel
 from pi_companion.referee.inputs import Coin, Options, Roll
@@ -118,9 +119,16 @@ def watch(machine: Machine, raw: MachineReading, t: float) -> Verdict[Machine]:
 
 def _after_the_end(machine: Machine, reading: MachineReading, t: float) -> Verdict[Machine]:
     """Tins are being tipped out, so a view can only take doubt away."""
-    if machine.to_recount is None:
-        return Verdict(machine)
     seen = views(reading, None)
+    if machine.to_recount is None:
+        # A tin with no player is never recounted, yet a false candy in it ends the game too soon.
+        unplayed = (tin for color, tin in machine.count.items() if color not in machine.turns.players)
+        false = {piece for tin in unplayed for piece in (*tin.shaky, *tin.supposed) if piece in COLORS}
+        if false and not machine.recounted and not machine.given_up:
+            counted = counts.update(machine.count, seen, t)
+            if _has_fallen_late(machine, seen, counted) and false >= set().union(*counted.arrivals.values()):
+                return Verdict(replace(machine, count=counted.count))
+        return Verdict(machine)
     if machine.grabbed and not machine.recounted and len(seen) == len(COLORS):
         count = {color: replace(tin, sought=False) for color, tin in machine.count.items()}
         back = watch(replace(machine, ended=False, grabbed=False, count=count), reading, t)
@@ -128,15 +136,19 @@ def _after_the_end(machine: Machine, reading: MachineReading, t: float) -> Verdi
             return Verdict(back.game)
     counted = counts.update(machine.count, seen, t)
     count = dict(machine.count)
-    # The true last candy has fallen after a false one, and has taken its place.
-    untouched = len(seen) == len(COLORS) and not any(tin.lost or tin.unwatched for tin in counted.count.values())
-    if counted.arrivals and untouched and not machine.ended:
+    if _has_fallen_late(machine, seen, counted):
         return Verdict(replace(machine, count=counted.count))
     for color, tin in counted.count.items():
         tipped = len(tin.held) < len(count[color].held) and (machine.ended or not tin.held)
         if count[color].doubtful and not tin.doubtful and not tipped:
             count[color] = tin
     return Verdict(replace(machine, count=count))
+
+
+def _has_fallen_late(machine: Machine, seen: Collection[str], counted: Counted) -> bool:
+    """Whether the true last candy has fallen after a false one, and has taken its place."""
+    untouched = len(seen) == len(COLORS) and not any(tin.lost or tin.unwatched for tin in counted.count.values())
+    return bool(counted.arrivals) and untouched and not machine.ended
 
 
 def shift(machine: Machine) -> Machine:

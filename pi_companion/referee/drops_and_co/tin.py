@@ -39,7 +39,7 @@ class Tin:
     hidden: Pieces = ()
     """Of those, the ones that lie under others."""
     supposed: Pieces = ()
-    """Of the hidden ones, those that only seemed to land."""
+    """Of those held, the ones that only seemed to land, under or squarely on another."""
     unproven: Pieces = ()
     """Of those held, the ones that no view has shown beyond doubt. No objection may rest on them."""
     borrowed: Pieces = ()
